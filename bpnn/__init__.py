@@ -1,0 +1,1 @@
+"""Back-propagation, written to be read. Start with `backprop.py`."""

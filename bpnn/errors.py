@@ -1,0 +1,15 @@
+"""The one exception for input that we refuse."""
+
+from pydantic import ValidationError
+
+
+class InputError(ValueError):
+    """Its message names the cause in one line, and is fit to show to the person who brought the input."""
+
+
+def first_problem(error: ValidationError) -> str:
+    """Pydantic's report as one line."""
+    problem = error.errors()[0]
+    message = problem["msg"].removeprefix("Value error, ")
+    place = " ".join(str(part + 1 if isinstance(part, int) else part) for part in problem["loc"])
+    return f"{place}: {message}" if place else message

@@ -1,0 +1,39 @@
+"""Losses E, summed over the outputs and averaged over the batch, and the output deltas that they give."""
+
+from typing import Literal
+
+import numpy as np
+
+from bpnn.activations import ACTIVATIONS, Array, softmax_chain
+from bpnn.errors import InputError
+
+Loss = Literal["half-squared", "squared", "cross-entropy"]
+
+
+def check_pair(loss: Loss, output: str) -> None:
+    if loss == "cross-entropy" and output not in ("sigmoid", "softmax"):
+        raise InputError(f"Cross-entropy needs probabilities, so the output must be sigmoid or softmax, not {output}.")
+
+
+def loss_terms(loss: Loss, output: str, u: Array, y: Array, t: Array) -> Array:
+    """What each output of each example adds to the loss."""
+    check_pair(loss, output)
+    if loss == "half-squared":
+        return (t - y) ** 2 / 2
+    if loss == "squared":
+        return (t - y) ** 2
+    # Cross-entropy is worked out from u: y may have rounded to exactly 0 or 1, whose logarithms are lost.
+    if output == "sigmoid":  # −t·ln y − (1 − t)·ln(1 − y)
+        return t * np.logaddexp(0, -u) + (1 - t) * np.logaddexp(0, u)
+    shifted = u - u.max(axis=-1, keepdims=True)  # −t·ln y
+    return t * (np.log(np.exp(shifted).sum(axis=-1, keepdims=True)) - shifted)
+
+
+def output_delta(loss: Loss, output: str, y: Array, t: Array) -> Array:
+    """δ = ∂E/∂u at the output layer, for each example's own loss."""
+    if loss == "cross-entropy":
+        check_pair(loss, output)
+        # The logarithm's derivative cancels the activation's. With softmax, Σt is usually 1.
+        return y - t if output == "sigmoid" else y * t.sum(axis=-1, keepdims=True) - t
+    dE_dy = y - t if loss == "half-squared" else 2 * (y - t)
+    return softmax_chain(y, dE_dy) if output == "softmax" else dE_dy * ACTIVATIONS[output].slope(y)

@@ -1,0 +1,78 @@
+"""Measuring a network. Nothing here changes it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from bpnn.activations import ACTIVATIONS, SATURATED_BELOW, Array
+from bpnn.backprop import Trace, backward, forward, mean_loss
+from bpnn.dataset import Split
+from bpnn.losses import Loss
+from bpnn.network import Network
+
+ROWS_AT_ONCE = 512
+
+
+@dataclass(frozen=True, slots=True)
+class Score:
+    loss: float
+    accuracy: float
+    rows: int
+
+
+@dataclass(frozen=True, slots=True)
+class LayerHealth:
+    gradient: float  # root mean square of ∂E/∂w
+    stuck: float  # share of neurons that are saturated, or for ReLU dead: off for every example
+
+
+def _in_parts(network: Network, split: Split) -> Iterator[tuple[Split, Trace]]:
+    for row in range(0, len(split), ROWS_AT_ONCE):
+        part = split[row : row + ROWS_AT_ONCE]
+        yield part, forward(network, part.inputs())
+
+
+@np.errstate(all="ignore")  # a diverged network may be measured too
+def outputs(network: Network, split: Split) -> Array:
+    return np.concatenate([trace.y[-1] for _, trace in _in_parts(network, split)])
+
+
+@np.errstate(all="ignore")
+def score(network: Network, split: Split, loss: Loss) -> Score:
+    total_loss, right = 0.0, 0
+    for part, trace in _in_parts(network, split):
+        t = part.targets(network.sizes[-1], network.activations[-1])
+        total_loss += mean_loss(network, trace, t, loss) * len(part)
+        right += int(np.count_nonzero(trace.y[-1].argmax(axis=1) == part.labels))
+    return Score(total_loss / len(split), right / len(split), len(split))
+
+
+@np.errstate(all="ignore")
+def layer_health(network: Network, split: Split, loss: Loss) -> tuple[LayerHealth, ...]:
+    trace = forward(network, split.inputs())
+    gradients = backward(network, trace, split.targets(network.sizes[-1], network.activations[-1]), loss)
+    return tuple(
+        LayerHealth(float(np.linalg.norm(gradient)) / gradient.size**0.5, _stuck_share(name, y))
+        for gradient, name, y in zip(gradients.weights, network.activations, trace.y, strict=True)
+    )
+
+
+def _stuck_share(name: str, y: Array) -> float:
+    if name == "relu":
+        return float(np.mean(y.max(axis=0) == 0))
+    slope = ACTIVATIONS[name].slope
+    steepest = slope(np.array((1 + ACTIVATIONS[name].off) / 2))  # halfway between off and on
+    return float(np.mean(slope(y) < SATURATED_BELOW * steepest))
+
+
+def confusion(y: Array, labels: Array) -> Array:
+    """counts[right class, the network's answer]"""
+    classes = y.shape[1]
+    return np.bincount(labels.astype(int) * classes + y.argmax(axis=1), minlength=classes**2).reshape(classes, classes)
+
+
+def confident_mistakes(y: Array, labels: Array) -> Array:
+    """The rows answered wrongly, the one with the highest winning output first."""
+    wrong = np.flatnonzero(y.argmax(axis=1) != labels)
+    return wrong[np.argsort(-y[wrong].max(axis=1), kind="stable")]
