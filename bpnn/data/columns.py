@@ -1,0 +1,101 @@
+"""How a row of a table becomes a network's inputs. A saved network carries this along with its weights."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from bpnn.activations import Array
+from bpnn.dataset import Dataset
+from bpnn.errors import InputError
+from bpnn.settings import Settings
+
+MISSING = frozenset({"", "?", "na", "n/a", "#n/a", "nan", "null"})
+MAX_SPREADS = 5  # no input goes further from 0, so one wild value cannot swamp the rest; saved networks rely on it
+
+
+def plain(text: str) -> str:
+    """The form in which texts are compared, so that "Red  wine " and "red wine" are one."""
+    return " ".join(text.split()).casefold()
+
+
+def quoted(text: str) -> str:
+    """Someone's text, short enough for a one-line message."""
+    text = " ".join(text.split())
+    return f'"{text}"' if len(text) <= 40 else f'"{text[:39]}…"'
+
+
+class Column(Settings):
+    """A number column gives one input. A text column gives one for each category: 1 for the row's own, else 0."""
+
+    name: str
+    typical: str  # the median or the commonest category, which stands in for a missing cell
+    categories: tuple[str, ...] = ()
+    centre: float = 0.0
+    spread: float = Field(1.0, gt=0)
+
+    @model_validator(mode="after")
+    def _typical_is_a_value(self) -> Self:
+        if math.isnan(self.read(self.typical)):
+            raise InputError(f"Column {quoted(self.name)} has no typical value.")
+        return self
+
+    @property
+    def input_names(self) -> tuple[str, ...]:
+        return tuple(f"{self.name} = {category}" for category in self.categories) or (self.name,)
+
+    def read(self, text: str) -> float:
+        """A typed cell as its number, or as its category's position. NaN means missing."""
+        text, categories = plain(text), [plain(category) for category in self.categories]
+        if text in categories:
+            return categories.index(text)
+        if text in MISSING:
+            return math.nan
+        if categories:
+            choices = ", ".join(map(quoted, self.categories[:8])) + ", …" * (len(categories) > 8)
+            raise InputError(f"{quoted(self.name)} must be one of {choices}, not {quoted(text)}.")
+        try:
+            number = float(text.replace(",", ".").replace("−", "-"))
+        except ValueError:
+            number = math.nan
+        if not math.isfinite(number):
+            raise InputError(f"{quoted(self.name)} must be a number, such as {self.typical}, not {quoted(text)}.")
+        return number
+
+    @np.errstate(over="ignore")  # an overflow is clipped like any other wild value
+    def encode(self, values: Array) -> Array:
+        """A row of inputs for each value, given as `read` gives it. A position of −1 turns no category on."""
+        values = np.where(np.isnan(values), self.read(self.typical), values)[:, None]
+        if self.categories:
+            return (values == np.arange(len(self.categories))).astype(np.float32)
+        return np.clip((values - self.centre) / self.spread, -MAX_SPREADS, MAX_SPREADS).astype(np.float32)
+
+
+class Encoding(Settings):
+    columns: tuple[Column, ...] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _names_differ(self) -> Self:
+        if len({column.name for column in self.columns}) < len(self.columns):
+            raise InputError("Two columns have the same name.")
+        return self
+
+    @property
+    def input_names(self) -> tuple[str, ...]:
+        return tuple(name for column in self.columns for name in column.input_names)
+
+    def encode_row(self, values: Mapping[str, str]) -> Array:
+        """A typed row, by column name, as a batch of one. A cell that is empty or absent counts as missing."""
+        return np.hstack(
+            [column.encode(np.array([column.read(values.get(column.name, ""))], float)) for column in self.columns]
+        )
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class TableDataset(Dataset):
+    encoding: Encoding
+    label: str  # the column that holds the classes
+    notes: tuple[str, ...]  # what was left out or filled in, as plain sentences
