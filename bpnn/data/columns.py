@@ -1,6 +1,7 @@
 """How a row of a table becomes a network's inputs. A saved network carries this along with its weights."""
 
 import math
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
@@ -19,7 +20,7 @@ MAX_SPREADS = 5  # no input goes further from 0, so one wild value cannot swamp 
 
 def plain(text: str) -> str:
     """The form in which texts are compared, so that "Red  wine " and "red wine" are one."""
-    return " ".join(text.split()).casefold()
+    return " ".join(unicodedata.normalize("NFKC", text).split()).casefold()
 
 
 def quoted(text: str) -> str:
