@@ -3,7 +3,7 @@
 import csv
 import io
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from bpnn.batches import Batches
 from bpnn.metrics import LayerHealth, Score, layer_health, score
@@ -14,8 +14,7 @@ SAMPLE_ROWS = 1000  # measuring all of MNIST at each point would take longer tha
 HEALTH_ROWS = 128
 
 
-@dataclass(frozen=True, slots=True)
-class Point:
+class Point(NamedTuple):
     updates: int
     epoch: float
     train: Score

@@ -1,7 +1,7 @@
 """Measuring a network. Nothing here changes it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,15 +14,13 @@ from bpnn.network import Network
 ROWS_AT_ONCE = 512
 
 
-@dataclass(frozen=True, slots=True)
-class Score:
+class Score(NamedTuple):
     loss: float
     accuracy: float
     rows: int
 
 
-@dataclass(frozen=True, slots=True)
-class LayerHealth:
+class LayerHealth(NamedTuple):
     gradient: float  # root mean square of ∂E/∂w
     stuck: float  # share of neurons that are saturated, or for ReLU dead: off for every example
 

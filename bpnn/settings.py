@@ -112,5 +112,5 @@ def parse_layers(text: str) -> tuple[int, ...]:
     """ "128,64" as (128, 64). An empty text or 0 means no hidden layer."""
     parts = text.replace(",", " ").replace(";", " ").split()
     if not all(part.isdecimal() and len(part) < 10 for part in parts):
-        raise InputError(f"Hidden layers must be whole numbers with commas between them, such as 128,64, not {text!r}.")
+        raise InputError(f"Layer sizes must be whole numbers with commas between them, such as 128,64, not {text!r}.")
     return () if parts == ["0"] else tuple(map(int, parts))

@@ -8,7 +8,6 @@ import math
 import time
 from copy import deepcopy
 from dataclasses import dataclass, replace
-from itertools import zip_longest
 from typing import Literal
 
 import numpy as np
@@ -107,7 +106,9 @@ def _gradients(network: Network, batch: Batch, loss: Loss) -> list[Array]:
         gradients = backward(network, forward(network, x), t, loss).parameters
         if share == 1:
             return gradients
-        total = [so_far + share * gradient for so_far, gradient in zip_longest(total, gradients, fillvalue=0)]
+        total = total or [np.zeros_like(gradient) for gradient in gradients]
+        for so_far, gradient in zip(total, gradients, strict=True):
+            so_far += share * gradient
     return total
 
 

@@ -1,0 +1,1 @@
+"""Many students, few cores: runs take turns in a small pool of worker processes."""

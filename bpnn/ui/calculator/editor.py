@@ -1,0 +1,113 @@
+"""Entering a problem: its sizes, its numbers and its conventions."""
+
+from functools import partial
+from typing import get_args
+
+import streamlit as st
+
+from bpnn.activations import HiddenActivation, OutputActivation
+from bpnn.settings import parse_layers
+from bpnn.teaching.cells import cell_fields, cells, describe, resized, shown_tables, typed_into
+from bpnn.teaching.notation import LOSS_NAMES, MAX_LAYERS, MAX_NEURONS, layer_letters
+from bpnn.teaching.problem import Problem
+from bpnn.ui.calculator.state import Calculator, can_undo, edit, memory, undo
+from bpnn.ui.components import panel, views
+from bpnn.ui.screen import declared_options, number_box, row
+
+
+def undo_button(screen: Calculator) -> None:
+    screen.button(
+        "Undo",
+        lambda: undo(screen),
+        "Take back the last edit or update.",
+        icon=":material/undo:",
+        disabled=not can_undo(screen),
+    )
+
+
+def _change(screen: Calculator, field: str, value: object) -> None:
+    edit(screen, screen.state.problem.but(**{field: value}))
+
+
+def numbers(screen: Calculator) -> None:
+    problem, conventions = screen.state.problem, screen.state.conventions
+
+    def resize(text: str) -> None:
+        sizes = parse_layers(text.replace("-", " ").replace("–", " "))
+        edit(screen, resized(screen.state.problem, sizes, memory().typed, screen.state.seed))
+
+    def fill() -> None:
+        now = screen.state.problem
+        edit(screen, now.but(**cell_fields(now.sizes, now.biases is not None, {}, screen.state.seed)))
+
+    def type_in(name: str, text: str) -> None:
+        edit(screen, typed_into(screen.state.problem, screen.state.conventions, name, text))
+
+    with row():
+        screen.bound(
+            st.text_input,
+            "sizes",
+            "-".join(map(str, problem.sizes)),
+            resize,
+            label="Layer sizes",
+            help=f"Inputs first, such as 2-3-1. Up to {MAX_LAYERS} layers of {MAX_NEURONS} neurons.",
+            max_chars=40,
+            width=150,
+        )
+        screen.bound(
+            number_box, "rate", problem.rate, partial(_change, screen, "rate"), **declared_options(Problem, "rate")
+        )
+        _biases_control(screen, "biases")
+        screen.control(number_box, "seed", width=110)
+        screen.button("Fill at random", fill, "Replace every number, using the seed.", icon=":material/casino:")
+        undo_button(screen)
+    sheets = views("calculator").sheets(shown_tables(problem, conventions), partial(describe, conventions=conventions))
+    panel("sheets", sheets, screen.guarded(type_in))
+
+
+def _biases_control(screen: Calculator, key: str) -> None:
+    def choose(mode: str) -> None:
+        now = screen.state.problem
+        zeros = dict.fromkeys(cells(now.but(biases=[[0.0] * size for size in now.sizes[1:]])), 0.0)
+        fields = cell_fields(now.sizes, mode != "absent", zeros | memory().typed | cells(now), 0)
+        edit(screen, now.but(**fields, update_biases=mode != "frozen"))
+
+    problem = screen.state.problem
+    screen.bound(
+        st.segmented_control,
+        key,
+        "absent" if problem.biases is None else "updated" if problem.update_biases else "frozen",
+        choose,
+        label="Biases",
+        options=["absent", "frozen", "updated"],
+        help="Frozen biases are added in the forward pass but never change.",
+    )
+
+
+def conventions(screen: Calculator) -> None:
+    problem = screen.state.problem
+
+    def activate(layer: int, name: str) -> None:
+        names: list[str] = list(screen.state.problem.activations)
+        names[layer] = name
+        _change(screen, "activations", names)
+
+    with row(gap="medium"):
+        options = declared_options(Problem, "loss") | {"options": list(LOSS_NAMES), "format_func": LOSS_NAMES.get}
+        screen.bound(st.segmented_control, "loss", problem.loss, partial(_change, screen, "loss"), **options)
+        screen.control(st.segmented_control, "conventions.delta", names={"plus": "δ = ∂E/∂u", "minus": "δ = −∂E/∂u"})
+        _biases_control(screen, "biases")
+        screen.control(st.segmented_control, "conventions.offset")
+        screen.control(st.segmented_control, "conventions.written")
+        screen.control(st.number_input, "conventions.digits", width=140)
+        for layer, letter in enumerate(layer_letters(len(problem.sizes))[1:]):
+            screen.bound(
+                st.selectbox,
+                f"activation-{letter}",
+                problem.activations[layer],
+                partial(activate, layer),
+                label=f"Activation of {letter}",
+                options=get_args(OutputActivation if letter == "o" else HiddenActivation),
+                help="The function that turns this layer's sums u into its outputs y.",
+                width=150,
+            )

@@ -1,0 +1,123 @@
+"""What the Calculator shows, and every way in which it can change."""
+
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Annotated, Any, Literal, Self
+
+import streamlit as st
+from pydantic import Field, model_validator
+
+from bpnn.errors import InputError
+from bpnn.settings import Seed, Settings
+from bpnn.teaching.cells import cells, check_size
+from bpnn.teaching.notation import Conventions, neuron_names, weight_places
+from bpnn.teaching.presets import PRESETS
+from bpnn.teaching.problem import Problem
+from bpnn.teaching.solution import repeat
+from bpnn.teaching.steps import Phase
+from bpnn.ui.screen import Screen
+
+MAX_UPDATES = 50_000
+MAX_UNDO = 30
+
+
+class CalculatorState(Settings):
+    start: Problem = PRESETS["course"].problem
+    applied: tuple[Annotated[int, Field(ge=1)], ...] = Field(
+        (), max_length=50
+    )  # updates since, in the batches asked for
+    preset: str = Field("course", max_length=30)  # empty once the problem has been edited
+    conventions: Conventions = Conventions()
+    phase: Phase = "forward"
+    step: int = Field(0, ge=0, le=100)  # within the phase
+    focus: str = Field("", max_length=10)  # a neuron or weight whose calculation is open
+    weight: str = Field("", max_length=10)  # the one to nudge
+    guessing: bool = Field(False, title="Guess first", description="Hide each result until the class has had a guess.")
+    revealed: bool = False
+    seed: Seed = Field(1, title="Seed", description="The same seed gives the same random numbers.")
+    view: Literal["numbers", "conventions", "nudge", "repeat", "solution", "code", "files"] = "numbers"
+
+    @model_validator(mode="after")
+    def _is_coherent(self) -> Self:
+        sizes = self.start.sizes
+        check_size(sizes)
+        if sum(self.applied) > MAX_UPDATES:
+            raise InputError(f"The calculator applies at most {MAX_UPDATES:,} updates to one problem.")
+        weights = ["", *weight_places(sizes)]
+        if self.weight not in weights or not any(self.focus in names for names in [weights, *neuron_names(sizes)]):
+            raise InputError("The network has no such neuron or weight.")
+        _after(self.start, self.applied)  # refuses updates that diverge
+        return self
+
+    @property
+    def problem(self) -> Problem:
+        """With the weights as they now stand."""
+        return _after(self.start, self.applied)[0]
+
+    @property
+    def losses(self) -> dict[int, float]:
+        return _after(self.start, self.applied)[1]
+
+
+@lru_cache(maxsize=200)
+def _after(start: Problem, applied: tuple[int, ...]) -> tuple[Problem, dict[int, float]]:
+    if not applied:
+        return start, {}
+    problem, losses = _after(start, applied[:-1])
+    problem, more = repeat(problem, applied[-1])
+    done = sum(applied[:-1])
+    return problem, losses | {done + update: loss for update, loss in more.items()}
+
+
+Calculator = Screen[CalculatorState]
+
+
+@dataclass
+class Memory:
+    """What a student's calculator remembers beyond the screen."""
+
+    undo: list[CalculatorState] = field(default_factory=list)
+    typed: dict[str, float] = field(default_factory=dict)  # cells that a resize took away, among others
+    playing: bool = False
+    ticked: float = 0.0
+
+
+def memory() -> Memory:
+    return st.session_state.setdefault("calculator memory", Memory())
+
+
+def _commit(screen: Calculator, **fields: Any) -> None:
+    before = screen.state
+    screen.change(**fields)
+    memory().undo = [*memory().undo, before][-MAX_UNDO:]
+    memory().typed |= cells(before.problem)
+
+
+def edit(screen: Calculator, problem: Problem) -> None:
+    """An edit takes the current weights as the new start."""
+    same_shape = problem.sizes == screen.state.start.sizes
+    _commit(screen, start=problem, applied=(), preset="", **({} if same_shape else {"focus": "", "weight": ""}))
+
+
+def load(screen: Calculator, problem: Problem, preset: str = "", conventions: Conventions | None = None) -> None:
+    fresh = {"applied": (), "phase": "forward", "step": 0, "focus": "", "weight": "", "revealed": False}
+    _commit(screen, start=problem, preset=preset, conventions=conventions or screen.state.conventions, **fresh)
+    memory().typed.clear()
+
+
+def apply_updates(screen: Calculator, times: int) -> None:
+    applied = screen.state.applied
+    if len(applied) >= 50:  # join the last two batches, so that the link stays short
+        applied, times = applied[:-1], times + applied[-1]
+    _commit(screen, applied=(*applied, times), phase="forward", step=0, revealed=False)
+
+
+def can_undo(screen: Calculator) -> bool:
+    return bool(memory().undo or screen.state.applied)
+
+
+def undo(screen: Calculator) -> None:
+    if memory().undo:
+        screen.state = memory().undo.pop().but(view=screen.state.view)
+    else:  # updates that came with a link
+        screen.change(applied=screen.state.applied[:-1])

@@ -1,0 +1,141 @@
+"""The top of the Calculator: presets, Back, Next and Play, the diagram and the current step."""
+
+import inspect
+import textwrap
+import time
+
+import streamlit as st
+
+from bpnn.errors import InputError
+from bpnn.teaching.loops import nested_loops
+from bpnn.teaching.notation import stated
+from bpnn.teaching.presets import PRESETS
+from bpnn.teaching.scene import scene
+from bpnn.teaching.steps import PHASE_NAMES, Step, inspection
+from bpnn.teaching.working import Working
+from bpnn.ui.calculator.state import Calculator, CalculatorState, apply_updates, load, memory
+from bpnn.ui.components import panel, views
+from bpnn.ui.screen import row
+
+PLAY_SECONDS = 2.5
+_LOOPS = textwrap.dedent("".join(inspect.getsourcelines(nested_loops)[0][1:]))
+
+
+def position(state: CalculatorState, steps: list[Step]) -> int:
+    """The current step's place among all. A phase may have shrunk or gone since the state was set."""
+    order = list(PHASE_NAMES)
+    phase = next(step.phase for step in steps if order.index(step.phase) >= order.index(state.phase))
+    places = [place for place, step in enumerate(steps) if step.phase == phase]
+    return places[min(state.step, len(places) - 1)]
+
+
+def _go(screen: Calculator, steps: list[Step], place: int) -> None:
+    place = min(max(place, 0), len(steps) - 1)
+    phase = steps[place].phase
+    screen.change(phase=phase, step=sum(step.phase == phase for step in steps[:place]), focus="", revealed=False)
+
+
+def _choose_preset(screen: Calculator, name: str) -> None:
+    if name in PRESETS:
+        load(screen, PRESETS[name].problem, name, PRESETS[name].conventions)
+    elif name == "demo":
+        from bpnn.ui.test.state import tested_demo_problem  # only a student who has trained needs all that
+
+        problem = tested_demo_problem()
+        if problem is None:
+            raise InputError("You have no demo network yet. Train the demo on the Train page, then come back.")
+        load(screen, problem, name)
+
+
+def controls(screen: Calculator, steps: list[Step]) -> None:
+    state, place = screen.state, position(screen.state, steps)
+    at_end, hidden = place == len(steps) - 1, state.guessing and not state.revealed
+    memory().playing &= not at_end or hidden
+
+    def move(by: int) -> None:
+        _go(screen, steps, position(screen.state, steps) + by)
+
+    def toggle_play() -> None:
+        memory().playing, memory().ticked = not memory().playing, time.monotonic()
+
+    with row(vertical_alignment="center"):
+        screen.button("Back", lambda: move(-1), "The step before.", icon=":material/chevron_left:", disabled=not place)
+        screen.button(
+            "Next",
+            lambda: move(1),
+            "The next step.",
+            type="primary",
+            icon=":material/chevron_right:",
+            icon_position="right",
+            disabled=at_end,
+        )
+        label, icon = ("Stop", ":material/pause:") if memory().playing else ("Play", ":material/play_arrow:")
+        screen.button(label, toggle_play, "Go through the steps by itself.", icon=icon, disabled=at_end, key="play")
+        with row(width="content", vertical_alignment="center"):
+            if screen.shows("guessing"):
+                screen.control(st.toggle, "guessing")
+            if state.guessing:
+                screen.button(
+                    "Reveal", lambda: screen.change(revealed=True), "Show this step's result.", disabled=not hidden
+                )
+            if at_end and screen.shows("repeat"):
+                screen.button("Apply and go again", lambda: apply_updates(screen, 1), "Keep the new weights.")
+        if screen.shows("presets"):
+            st.space("stretch")
+            names = {name: preset.title for name, preset in PRESETS.items()} | {"demo": "Your trained demo network"}
+            screen.bound(
+                st.selectbox,
+                "preset",
+                state.preset if state.preset in names else None,
+                lambda name: _choose_preset(screen, name),
+                label="Example",
+                label_visibility="collapsed",
+                placeholder="Your own problem",
+                options=list(names),
+                format_func=names.get,
+                width=290,
+            )
+
+    @st.fragment(run_every=PLAY_SECONDS / 2 if memory().playing else None)
+    def play() -> None:
+        if memory().playing and time.monotonic() - memory().ticked > 0.9 * PLAY_SECONDS:
+            memory().ticked = time.monotonic()
+            if hidden:
+                screen.change(revealed=True)
+            else:
+                move(1)
+            st.rerun()
+
+    play()
+
+
+def stage(screen: Calculator, working: Working, steps: list[Step]) -> None:
+    state, place, problem = screen.state, position(screen.state, steps), working.problem
+    hidden = state.guessing and not state.revealed
+    shown = inspection(working, state.focus) if state.focus else steps[place]
+
+    def clicked(action: str, _: str) -> None:
+        if action in PHASE_NAMES:
+            _go(screen, steps, next((n for n, step in enumerate(steps) if step.phase == action), 0))
+        elif action == "close":
+            screen.change(focus="", revealed=False)
+        else:
+            screen.change(focus=action, revealed=False, weight=action if "→" in action else screen.state.weight)
+
+    is_course_network = problem.biases is None and problem.activations == ("sigmoid", "linear")
+    with_loops = is_course_network and not state.focus and shown.phase in ("forward", "loss")
+    preset = PRESETS.get(state.preset)
+    html = views("calculator").stage(
+        phases={phase: name for phase, name in PHASE_NAMES.items() if any(step.phase == phase for step in steps)},
+        current=steps[place].phase,
+        diagram=scene(working, shown, steps[: place + (not hidden or bool(state.focus))], state.guessing),
+        sizes=problem.sizes,
+        step=shown,
+        count="" if state.focus else f"Step {place + 1} of {len(steps)}",
+        hidden=hidden,
+        loops=_LOOPS if with_loops else "",
+        conventions=stated(problem, state.conventions)
+        + [f"after {sum(state.applied):,} updates"] * bool(state.applied),
+        credit=preset.note if preset else "",
+    )
+    panel("stage", html, screen.guarded(clicked))

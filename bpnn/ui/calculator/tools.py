@@ -1,0 +1,125 @@
+"""The Calculator's other views: nudging a weight, repeating the update, the engine's code, and files."""
+
+import inspect
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from bpnn import backprop, losses, optimizers
+from bpnn.teaching import exports
+from bpnn.teaching.notation import as_html, number, weight_places
+from bpnn.teaching.problem import MAX_FILE_BYTES, read_problem
+from bpnn.teaching.solution import NUDGE, finite_difference, loss_along, solve
+from bpnn.teaching.steps import PHASE_NAMES, Phase, Step
+from bpnn.teaching.working import Working
+from bpnn.ui.calculator.editor import undo_button
+from bpnn.ui.calculator.state import Calculator, apply_updates, load
+from bpnn.ui.components import chart, panel, views
+from bpnn.ui.figure import axis, dots, figure, line, log_axis
+from bpnn.ui.screen import row
+
+_CODE: dict[Phase, tuple[Callable[..., Any], ...]] = {
+    "forward": (backprop.forward,),
+    "loss": (backprop.mean_loss, losses.loss_terms),
+    "output-deltas": (losses.output_delta,),
+    "hidden-deltas": (backprop.backward,),
+    "gradients": (backprop.backward,),
+    "updates": (optimizers.GradientDescent,),
+    "after": (backprop.forward, backprop.mean_loss),
+}
+
+
+def nudge(screen: Calculator, working: Working) -> None:
+    solution, places, digits = working.solution, weight_places(working.problem.sizes), working.conventions.digits
+    name = screen.state.weight or next(iter(places))
+    layer, source, to = places[name]
+    w, new = (float(network.weights[layer][source, to]) for network in (solution.network, solution.network_after))
+    gradient = float(solution.gradients.weights[layer][source, to])
+    reach = min(max(2.0, 1.5 * abs(new - w)), 1e9)
+    along, near = w + np.linspace(-reach, reach, 81), np.array([-0.4, 0.4]) * reach
+    loss_at = partial(loss_along, working.problem, layer, source, to)
+    traces = [
+        line("loss", along, loss_at(along), "train"),
+        line("tangent", w + near, solution.loss + gradient * near, "backward", "dash", 2),
+        dots("now", [w], [solution.loss], "forward"),
+        dots("after the update", [new], loss_at(np.array([new])), "backward", "diamond-open", 15),
+    ]
+    picture, figures = st.columns([3, 2], gap="medium")
+    with picture:
+        chart("nudge", figure(f"The loss along weight {name}", traces, axis(f"weight {name}"), axis("loss E"), 320))
+    with figures:
+        options = {"label": "Weight", "help": "You can also click a weight in the diagram.", "options": list(places)}
+        screen.bound(st.selectbox, "weight", name, lambda chosen: screen.change(weight=chosen), **options)
+        slopes = {
+            "Back-propagated ∂E/∂w": gradient,
+            "Finite difference": finite_difference(working.problem, layer, source, to),
+        }
+        st.html(
+            views("shell").figures(
+                [(label, as_html(number(slope, max(digits, 6))), "") for label, slope in slopes.items()]
+            )
+        )
+        st.caption(
+            f"The finite difference uses no calculus: it is (E(w + h) − E(w − h)) / 2h with h = {NUDGE:f}. "
+            "The other weights stay as they are."
+        )
+
+
+def repeat(screen: Calculator, working: Working) -> None:
+    state = screen.state
+    with row():
+        for times in (1, 10, 100, 10_000):
+            label = "Apply once" if times == 1 else f"{times:,} times"
+            screen.button(label, partial(apply_updates, screen, times), "Update the weights on this one example.")
+        undo_button(screen)
+    curve = {0: solve(state.start).loss} | state.losses
+    figures = [
+        ("Updates applied", f"{sum(state.applied):,}", ""),
+        ("Loss now", as_html(number(working.solution.loss, 9)), "train"),
+    ]
+    st.html(views("shell").figures(figures))
+    if state.applied:
+        traces = [line("loss", list(curve), list(curve.values()), "train")]
+        chart(
+            "repeat",
+            figure("The loss after each update", traces, axis("updates"), log_axis("loss E"), showlegend=False),
+        )
+
+
+def whole_solution(steps: list[Step]) -> None:
+    panel("solution", views("calculator").solution(steps, PHASE_NAMES))
+
+
+def code(phase: Phase) -> None:
+    st.caption(
+        f"The engine's own code for the phase “{PHASE_NAMES[phase]}”. It made the numbers above, and trains MNIST too."
+    )
+    for function in _CODE[phase]:
+        st.code(f"# {function.__module__.replace('.', '/')}.py\n{inspect.getsource(function)}")
+
+
+def files(screen: Calculator, working: Working) -> None:
+    downloads = (
+        ("Problem file", "problem.json", working.problem.to_json, "Load it here later, or run `bpnn step` on it."),
+        (
+            "Printable solution",
+            "solution.html",
+            partial(exports.printable, working),
+            "Open it and print. It works offline.",
+        ),
+        ("LaTeX", "solution.tex", partial(exports.latex, working), "The whole solution as a LaTeX document."),
+        ("NumPy script", "step.py", partial(exports.script, working), "A short program that prints the same numbers."),
+    )
+    with row():
+        for label, file_name, make, help in downloads:
+            st.download_button(label, make, file_name, help=help, icon=":material/download:", on_click="ignore")
+    screen.uploader(
+        "Load a problem file",
+        lambda _, content: load(screen, read_problem(content)),
+        MAX_FILE_BYTES,
+        type="json",
+        help="A file saved with “Problem file”. Undo brings back the problem that it replaces.",
+    )

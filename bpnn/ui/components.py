@@ -1,0 +1,70 @@
+"""Our own browser components, and the HTML views that they show."""
+
+from collections.abc import Callable
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+from markupsafe import Markup
+from streamlit.components.v1 import declare_component
+
+from bpnn.teaching.markup import environment, lesson_style
+
+ASSETS = Path(__file__).parent / "assets"
+_TEMPLATES = environment(ASSETS)
+
+
+def views(name: str) -> Any:
+    """The macros of one template file, as functions that return HTML."""
+    return _TEMPLATES.get_template(f"{name}.html").module
+
+
+@st.cache_resource(show_spinner=False)
+def _component(name: str, html: str) -> Callable[..., Any]:
+    script = (ASSETS / f"{name}.js").read_text(encoding="utf-8")
+    return st.components.v2.component(f"bpnn_{name}", html=html, js=script, isolate_styles=False)
+
+
+@st.cache_resource(show_spinner=False)
+def _plotly_address() -> str:
+    """Declaring a component makes Streamlit serve its folder, here the one with the plotly package's own script."""
+    served = declare_component("plotly", path=str(files("plotly") / "package_data"))
+    return f"component/{served.name}/plotly.min.js"
+
+
+@st.cache_resource(show_spinner=False)
+def _style() -> str:
+    return f"<style>{lesson_style()}{(ASSETS / 'app.css').read_text(encoding='utf-8')}</style>"
+
+
+def dress_page() -> None:
+    st.html(_style())
+    _component("address", "<span></span>")(key="address")
+
+
+def panel(key: str, html: Markup, on_event: Callable[[str, str], None] | None = None) -> None:
+    """`on_event` gets a clicked element's data-action, or an edited input's name and text."""
+    handled = st.session_state.setdefault("handled events", {})
+
+    def dispatch() -> None:
+        for event in st.session_state[key].get("events") or []:
+            if on_event and event["number"] > handled.get(key, 0):
+                handled[key] = event["number"]
+                on_event(str(event["name"]), str(event["text"]))
+
+    _component("panel", '<div class="panel"></div>')(key=key, data=str(html), on_events_change=dispatch)
+
+
+def chart(key: str, figure: dict[str, Any]) -> None:
+    _component("chart", '<div class="chart" role="img"></div>')(key=key, data={**figure, "library": _plotly_address()})
+
+
+def notice(text: str, kind: str = "info") -> None:
+    """A message that stays plain text. Streamlit's own would read a user's words as Markdown."""
+    st.html(views("shell").notice(text, kind))
+
+
+def plain_label(text: str) -> str:
+    """A user's words as a widget's label: Markdown leaves the inside of a code span alone."""
+    return "`" + " ".join(text.replace("`", "'").split()) + "`"

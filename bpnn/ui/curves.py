@@ -1,0 +1,85 @@
+"""Charts of a run's history."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal
+
+from bpnn.history import Point
+from bpnn.training import Run
+from bpnn.ui.figure import DASHES, SERIES, Figure, axis, figure, line, log_axis
+
+Measure = Literal["loss", "accuracy"]
+Split = Literal["train", "test"]
+SPLIT_NAMES: dict[Split, str] = {"train": "training", "test": "test"}
+
+
+def _curve(
+    name: str, history: Sequence[Point], split: Split, measure: Measure, colour: str, dash: str, width: float = 2.5
+) -> Figure:
+    values = [getattr(getattr(point, split), measure) for point in history]
+    return line(name, [point.epoch for point in history], values, colour, dash, width)
+
+
+def _axis(measure: Measure, split: str = "") -> Figure:
+    if measure == "loss":
+        return log_axis(f"{split} loss E".strip())
+    return axis(f"{split} accuracy".strip(), tickformat=".0%", range=[-0.02, 1.04])
+
+
+def _epochs(runs: Sequence[Run]) -> Figure:
+    """Runs that will go all the way get their whole axis at once, so that the curve is seen to grow along it."""
+    if any(run.tolerance or run.stop == "diverged" or run.updates < len(run.leg) / 50 for run in runs):
+        return axis("epoch", range=[0, max(1.0, 1.03 * max(run.epoch for run in runs))])
+    return axis("epoch", range=[0, max(run.leg.stop / run.updates_per_epoch for run in runs)])
+
+
+def run_chart(
+    run: Run, history: Sequence[Point], measure: Measure, ghost: Sequence[Point] = (), height: int = 215
+) -> Figure:
+    traces = [
+        _curve("training", history, "train", measure, "train", "solid"),
+        _curve("test", history, "test", measure, "test", "dash"),
+    ]
+    epochs, shapes = _epochs([run]), []
+    if ghost:
+        traces.append(_curve("before rewinding", ghost, "train", measure, "neutral", "solid", width=1))
+        epochs["range"][1] = max(epochs["range"][1], ghost[-1].epoch)
+    if measure == "loss":
+        if run.recipe.tolerance:
+            traces.append(line("tolerance", epochs["range"], [run.recipe.tolerance] * 2, "neutral", "dot", 2))
+        shapes = [_rate_mark(update / run.updates_per_epoch, rate) for update, rate in run.recipe.rate_changes]
+    return figure(f"Training and test {measure} by epoch", traces, epochs, _axis(measure), height, shapes=shapes)
+
+
+def _rate_mark(epoch: float, rate: float) -> Figure:
+    label = {"text": f"rate {rate:g}", "textposition": "end", "textangle": 0, "xanchor": "left", "yanchor": "top"}
+    style = {"color": "rgba(134,138,150,.9)", "width": 1.5}
+    return {"type": "line", "x0": epoch, "x1": epoch, "yref": "paper", "y0": 0, "y1": 1, "line": style, "label": label}
+
+
+def comparison_chart(runs: Mapping[str, Run], split: Split, measure: Measure, height: int = 300) -> Figure:
+    traces = [
+        _curve(name, run.history, split, measure, SERIES[n], DASHES[n]) for n, (name, run) in enumerate(runs.items())
+    ]
+    title = SPLIT_NAMES[split]
+    return figure(
+        f"The {title} {measure} of each run", traces, _epochs(list(runs.values())), _axis(measure, title), height
+    )
+
+
+def layer_chart(run: Run, history: Sequence[Point], what: Literal["gradient", "stuck"], height: int = 280) -> Figure:
+    layers, epochs = len(run.network.weights), [point.epoch for point in history]
+    traces = [
+        line(
+            "output" if layer == layers - 1 else f"hidden {layer + 1}",
+            epochs,
+            [getattr(point.layers[layer], what) for point in history],
+            SERIES[layer % len(SERIES)],
+            DASHES[(layer + layer // len(SERIES)) % len(DASHES)],
+            2,
+        )
+        for layer in range(layers)
+    ]
+    if what == "gradient":
+        return figure("Gradient size in each layer", traces, _epochs([run]), log_axis("gradient size"), height)
+    share = axis("saturated or dead", tickformat=".0%", range=[-0.02, 1.04])
+    return figure("Share of saturated or dead neurons in each layer", traces, _epochs([run]), share, height)

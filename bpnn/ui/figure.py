@@ -1,0 +1,68 @@
+"""Plotly figures as plain data, in the app's style. Building them this way takes microseconds."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from bpnn.activations import Array
+from bpnn.teaching.markup import PALETTE
+
+Figure = dict[str, Any]
+Numbers = Sequence[float] | Array
+DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot")
+SERIES = ("#7470ea", "#0f9d80", "#e2711d", "#cb4fa0", "#2b83d6", "#868a96")  # for lines that are merely different
+
+
+def _plain(values: Numbers) -> list[float | None]:
+    """Six significant digits keep messages short. JSON has no infinity, so that becomes a gap."""
+    return [float(f"{v:.6g}") if abs(v) < 1e300 else None for v in np.asarray(values, float).tolist()]
+
+
+def line(
+    name: str, x: Numbers, y: Numbers, colour: str, dash: str = "solid", width: float = 2.5, **more: Any
+) -> Figure:
+    style = {"color": PALETTE.get(colour, colour), "dash": dash, "width": width}
+    mode = "lines" if len(x) > 1 else "markers"
+    return {"type": "scatter", "name": name, "x": _plain(x), "y": _plain(y), "mode": mode, "line": style, **more}
+
+
+def dots(
+    name: str, x: Numbers, y: Numbers, colour: str, symbol: str = "circle", size: float = 13, **more: Any
+) -> Figure:
+    marker = {"color": PALETTE.get(colour, colour), "symbol": symbol, "size": size}
+    if "open" not in symbol:
+        marker["line"] = {"color": "white", "width": 1}
+    return {
+        "type": "scatter",
+        "name": name,
+        "x": _plain(x),
+        "y": _plain(y),
+        "mode": "markers",
+        "marker": marker,
+        **more,
+    }
+
+
+def axis(title: str, **more: Any) -> Figure:
+    style = {"gridcolor": "rgba(134,138,150,.18)", "zerolinecolor": "rgba(134,138,150,.55)", "automargin": True}
+    return {"title": {"text": title, "standoff": 6}, **style, **more}
+
+
+def log_axis(title: str) -> Figure:
+    return axis(f"{title} (log scale)", type="log", exponentformat="power", minorloglabels="complete")
+
+
+def figure(description: str, traces: list[Figure], x: Figure, y: Figure, height: int = 280, **more: Any) -> Figure:
+    layout = {
+        "xaxis": x,
+        "yaxis": y,
+        "height": height,
+        "margin": {"l": 56, "r": 10, "t": 28, "b": 44},
+        "paper_bgcolor": "rgba(0,0,0,0)",
+        "plot_bgcolor": "rgba(0,0,0,0)",
+        "showlegend": True,
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+        "uirevision": description,
+    }
+    return {"description": description, "traces": traces, "layout": layout | more}

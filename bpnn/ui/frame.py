@@ -1,0 +1,62 @@
+"""What every page has around it: the link that opened it, a heading, Share, and a current address bar."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import streamlit as st
+
+from bpnn.errors import InputError
+from bpnn.settings import Settings
+from bpnn.ui.components import dress_page, notice, panel, views
+from bpnn.ui.links import Note, State, decode
+from bpnn.ui.navigation import LESSONS, ensure_navigation, page_file
+from bpnn.ui.screen import Screen, row
+from bpnn.ui.share import share_dialog
+
+
+def screens() -> dict[str, Screen[Any]]:
+    return st.session_state.setdefault("screens", {})
+
+
+@contextmanager
+def page(
+    name: str, model: type[State], hint: str, controls: Mapping[str, str], title: str = ""
+) -> Iterator[Screen[State]]:
+    """`hint` says what to try. `controls` are those that a teacher may hide, by a lasting id."""
+    ensure_navigation()
+    dress_page()
+    # Only a first visit reads the address. After that the state leads, and the address follows.
+    screen = screens().get(name)
+    if screen is None:
+        state, note, trouble = model(), Note(), ""
+        if "v" in st.query_params or "s" in st.query_params:
+            try:
+                state, note = decode(name, model, st.query_params)
+            except InputError as error:
+                trouble = f"{error} The page has opened with its usual settings."
+        screen = screens()[name] = Screen(name, state, note)
+        screen.link_trouble = trouble
+
+    with row(vertical_alignment="center", wrap=False, key="heading"):
+        st.html(views("shell").heading(title or LESSONS[name].title, hint))
+        sharing = st.button("Share", icon=":material/qr_code_2:", help="A link and a QR code for exactly this screen.")
+    with st.container(key="notes"):
+        if screen.link_trouble:
+            notice(screen.link_trouble, "problem")
+        if screen.note.title or screen.note.instructions:
+            st.html(views("shell").note(screen.note))
+    with st.container():
+        yield screen
+    panel("complaint", views("shell").complaint(screen.complaint), lambda *_: None)
+    screen.complaint = ""
+    if st.query_params.to_dict() != (query := screen.query()):
+        st.query_params.from_dict(query)
+    if sharing:
+        share_dialog(screen, controls)
+
+
+def open_elsewhere(name: str, state: Settings) -> None:
+    """Go to another page, showing this state."""
+    screens().setdefault(name, Screen(name, state, Note())).state = state
+    st.switch_page(page_file(name))

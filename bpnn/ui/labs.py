@@ -1,0 +1,128 @@
+"""The Labs page's state and views."""
+
+import math
+from collections.abc import Mapping
+
+import streamlit as st
+from pydantic import Field, field_validator
+
+from bpnn.errors import InputError
+from bpnn.runs.ticket import Ticket
+from bpnn.settings import Seed, Settings
+from bpnn.teaching.labs import LABS, Lab
+from bpnn.ui.components import chart, notice, panel, views
+from bpnn.ui.curves import layer_chart, run_chart
+from bpnn.ui.experiments import Source
+from bpnn.ui.figure import Figure
+from bpnn.ui.inside import show_inside
+from bpnn.ui.live import is_running, live
+from bpnn.ui.screen import Screen, number_box, row
+from bpnn.ui.student import pool, student
+
+SHOW_SECONDS = 4  # the runs are paced to take about this long
+
+
+class LabState(Settings):
+    lab: str = Field("zeros", title="Lab", description="Each one breaks training in its own way.")
+    guess: int | None = Field(None, ge=0, le=2)
+    seed: Seed = Field(0, title="Seed", description="All the runs share it. Try another: the lesson stays the same.")
+    started: bool = False
+
+    @field_validator("lab")
+    @classmethod
+    def _exists(cls, lab: str) -> str:
+        if lab not in LABS:
+            raise InputError("There is no such lab.")
+        return lab
+
+
+def _tickets(state: LabState) -> dict[str, Ticket]:
+    """The lab's runs, standing at their first weights until it is started."""
+    lab, (made_for, tickets) = LABS[state.lab], st.session_state.get("lab runs", (None, {}))
+    if made_for != (state.lab, state.seed, state.started):
+        for ticket in tickets.values():
+            pool().pause(ticket)
+        source = Source.standard(lab.data)
+        tickets = {name: student().ticket(source, recipe) for name, recipe in lab.recipes(state.seed).items()}
+        for ticket in tickets.values() if state.started else ():
+            ticket.pace = len(ticket.run.leg) / SHOW_SECONDS
+            pool().play(ticket)
+        st.session_state["lab runs"] = (state.lab, state.seed, state.started), tickets
+    return tickets
+
+
+def question(screen: Screen[LabState]) -> None:
+    lab = LABS[screen.state.lab]
+    if screen.shows("labs"):
+        titles = {name: other.title for name, other in LABS.items()}
+        screen.control(
+            st.pills,
+            "lab",
+            lambda name: screen.change(lab=name, guess=None, started=False),
+            titles,
+            label_visibility="collapsed",
+            wrap=True,
+        )
+    with row():
+        screen.control(
+            st.radio,
+            "guess",
+            names=dict(enumerate(lab.options)),
+            label=f"**{lab.question}**",
+            horizontal=True,
+            disabled=screen.state.started,
+            help="Predict first, then run.",
+        )
+        screen.button(
+            "Run the lab",
+            lambda: screen.change(started=True),
+            "Train all the networks below.",
+            type="primary",
+            icon=":material/play_arrow:",
+            disabled=screen.state.started,
+        )
+        if screen.shows("seed"):
+            screen.control(number_box, "seed", width=110)
+
+
+def experiment(state: LabState) -> None:
+    lab, tickets = LABS[state.lab], _tickets(state)
+    running = is_running(list(tickets.values()))
+    with st.container():
+        if state.started and not running:
+            verdict = "" if state.guess is None else "You were right. " if state.guess == lab.answer else "Not quite. "
+            notice(
+                f"{verdict}{lab.options[lab.answer]}. {lab.explanation}",
+                "good" if state.guess == lab.answer else "info",
+            )
+    live(list(tickets.values()), lambda: _side_by_side(lab, tickets), running)
+
+
+def _on_one_scale(figures: list[Figure]) -> list[Figure]:
+    values = [y for figure in figures for trace in figure["traces"] for y in trace["y"] if y and y > 0] or [1]
+    for figure in figures:
+        if figure["layout"]["yaxis"].get("type") == "log":
+            figure["layout"]["yaxis"]["range"] = [
+                math.log10(max(min(values), 1e-9)) - 0.2,
+                math.log10(max(values)) + 0.2,
+            ]
+    return figures
+
+
+def _side_by_side(lab: Lab, tickets: Mapping[str, Ticket]) -> None:
+    runs = [ticket.run for ticket in tickets.values()]
+    losses, evidence = _on_one_scale([run_chart(run, run.history, "loss", height=180) for run in runs]), []
+    if lab.evidence == "accuracy":
+        evidence = [run_chart(run, run.history, "accuracy", height=220) for run in runs]
+    elif lab.evidence != "inside":
+        evidence = _on_one_scale([layer_chart(run, run.history, lab.evidence, 250) for run in runs])
+    for n, (column, (name, ticket)) in enumerate(
+        zip(st.columns(len(runs), gap="medium"), tickets.items(), strict=True)
+    ):
+        with column:
+            panel(f"lab-name-{n}", views("train").lab_run(name, runs[n].history[-1]))
+            chart(f"lab-loss-{n}", losses[n])
+            if evidence:
+                chart(f"lab-evidence-{n}", evidence[n])
+            else:
+                show_inside(f"lab-inside-{n}", runs[n], ticket.data.dataset, 270)

@@ -1,0 +1,74 @@
+"""A screen as a link: ?v=1&s=…, where s is JSON, compressed with zlib and written in URL-safe base 64.
+
+A link spells out every field, so no default can change its meaning. zlib's checksum catches one that was cut or edited.
+"""
+
+import base64
+import json
+import zlib
+from collections.abc import Mapping
+from typing import Annotated, TypeVar
+
+from pydantic import Field
+
+from bpnn.errors import InputError
+from bpnn.settings import Settings
+
+VERSION = 1
+MAX_CHARACTERS = 16_000
+MAX_UNPACKED_BYTES = 100_000
+
+State = TypeVar("State", bound=Settings)
+
+
+class Note(Settings):
+    """What a teacher adds to a link."""
+
+    title: str = Field("", max_length=80, title="Title", description="Shown at the top of the students' page.")
+    instructions: str = Field(
+        "", max_length=500, title="Instructions", description="Shown under the title, as plain text."
+    )
+    hidden: tuple[Annotated[str, Field(max_length=30)], ...] = Field(
+        (), max_length=20, title="Hide these controls", description="It tidies the page. It is not a lock."
+    )
+
+
+def _contents(page: str, state: Settings, note: Note) -> dict[str, object]:
+    return {"page": page, "state": state.model_dump(mode="json"), "note": note.model_dump(mode="json")}
+
+
+def pack(contents: object) -> str:
+    text = json.dumps(contents, ensure_ascii=False, separators=(",", ":"))
+    return base64.urlsafe_b64encode(zlib.compress(text.encode())).decode().rstrip("=")
+
+
+def encode(page: str, state: Settings, note: Note) -> dict[str, str]:
+    return {"v": str(VERSION), "s": pack(_contents(page, state, note))}
+
+
+def decode(page: str, model: type[State], query: Mapping[str, str]) -> tuple[State, Note]:
+    """All of the link, or an InputError."""
+    version, packed = query.get("v", ""), query.get("s", "")
+    if len(packed) > MAX_CHARACTERS:
+        raise InputError("This link is longer than any that bpnn makes.")
+    if version.isdecimal() and len(version) < 9 and int(version) > VERSION:
+        raise InputError("This link was made by a newer bpnn than this server runs.")
+    damaged = InputError("This link is cut off or was changed. Ask for the whole link again.")
+    try:
+        unpacker = zlib.decompressobj()
+        text = unpacker.decompress(base64.urlsafe_b64decode(packed + "=="), MAX_UNPACKED_BYTES)
+        contents = json.loads(text)
+        linked_page, state_fields, note_fields = contents["page"], contents["state"], contents["note"]
+    except (ValueError, zlib.error, KeyError, TypeError, RecursionError):
+        raise damaged from None
+    if version != str(VERSION) or not unpacker.eof:
+        raise damaged
+    if linked_page != page:
+        raise InputError("This link belongs to another page.")
+    try:
+        state, note = model.checked(state_fields), Note.checked(note_fields)
+    except InputError as error:
+        raise InputError(f"This link asks for something that the page does not allow ({error}).") from None
+    if _contents(page, state, note) != contents:  # a default filled a gap
+        raise damaged
+    return state, note

@@ -1,0 +1,52 @@
+"""Views that redraw themselves while runs are under way."""
+
+import math
+from collections.abc import Callable, Sequence
+
+import streamlit as st
+
+from bpnn.runs.ticket import Ticket
+from bpnn.training import Run
+from bpnn.ui.student import poll_seconds, pool
+
+
+def is_running(tickets: Sequence[Ticket]) -> bool:
+    return any(ticket.running for ticket in tickets)
+
+
+def live(tickets: Sequence[Ticket], draw: Callable[[], None], was_running: bool) -> None:
+    """`was_running` is what the rest of the page was drawn for. When that changes, all of it is drawn again."""
+    every = poll_seconds() if was_running else None
+
+    @st.fragment(run_every=every)
+    def view() -> None:
+        if (poll_seconds() if is_running(tickets) else None) != every:
+            st.rerun()
+        for ticket in tickets:
+            if ticket.running:
+                pool().attend(ticket)
+        draw()
+
+    view()
+
+
+def share_done(run: Run) -> float:
+    """Towards the epoch limit or, on a log scale, towards the tolerance: whichever is nearer."""
+    if run.stop in ("tolerance", "epochs"):
+        return 1.0
+    share, first, now = (
+        (run.updates - run.leg.start) / len(run.leg),
+        run.history[0].train.loss,
+        run.history[-1].train.loss,
+    )
+    if 0 < run.tolerance < now < first < math.inf:
+        share = max(share, math.log(first / now) / math.log(first / run.tolerance))
+    return share
+
+
+def waiting_note(ticket: Ticket) -> str:
+    others = pool().load - 1
+    if not ticket.running or others < pool().workers:
+        return ""
+    at_most = "at most about" if ticket.run.tolerance else "about"
+    return f"The server is shared with {others} other runs: {at_most} {math.ceil(pool().seconds_left(ticket))} s left."

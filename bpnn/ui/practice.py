@@ -1,0 +1,135 @@
+"""The Practice page's state and views."""
+
+from typing import Annotated, Any, Literal, Self
+
+import streamlit as st
+from pydantic import Field, model_validator
+
+from bpnn.errors import InputError
+from bpnn.settings import Seed, Settings
+from bpnn.teaching.exercises import CONVENTIONS, LEVELS, Exercise, LevelName, generate
+from bpnn.teaching.problem import Problem
+from bpnn.teaching.questions import SLIPS
+from bpnn.teaching.worksheets import MAX_NAME, MAX_STUDENTS, Worksheets, read_names
+from bpnn.ui.calculator.state import CalculatorState
+from bpnn.ui.components import notice, panel, views
+from bpnn.ui.frame import open_elsewhere
+from bpnn.ui.screen import Screen, number_box, row
+
+Answers = Annotated[
+    dict[Annotated[str, Field(max_length=20)], Annotated[str, Field(max_length=30)]], Field(max_length=20)
+]
+
+
+class PracticeState(Settings):
+    level: LevelName = Field("sigmoid", title="Level", description="Each builds on the one before.")
+    seed: Seed = Field(1, title="Seed", description="The same level and seed give everyone the same numbers.")
+    problem: Problem = generate("sigmoid", 1)  # in full, so that a link outlives any change to the generator
+    answers: Answers = Field(default_factory=dict)
+    marked: Answers = Field(default_factory=dict)  # the answers as they stood at the last Check
+    hint: bool = False
+    view: Literal["solve", "worksheets"] = "solve"
+    count: int = Field(30, ge=1, le=MAX_STUDENTS, title="Sheets", description="How many, if you give no names.")
+
+    @model_validator(mode="after")
+    def _is_coherent(self) -> Self:
+        Exercise(self.level, self.problem)
+        return self
+
+
+Practice = Screen[PracticeState]
+
+
+def _deal(screen: Practice, **choice: Any) -> None:
+    state = screen.state
+    level, seed = choice.get("level", state.level), choice.get("seed", state.seed)
+    unfinished = st.session_state.setdefault("unfinished exercises", {})  # the latest of each level
+    unfinished[state.level] = state
+    if (earlier := unfinished.get(level)) and (level != state.level or earlier.seed == seed) and earlier.answers:
+        screen.state = earlier.but(view=state.view)
+    else:
+        screen.change(level=level, seed=seed, problem=generate(level, seed), answers={}, marked={}, hint=False)
+
+
+def choose(screen: Practice) -> None:
+    with row():
+        if screen.shows("levels"):
+            names = {name: f"{n} · {level.title}" for n, (name, level) in enumerate(LEVELS.items(), 1)}
+            screen.control(st.pills, "level", lambda level: _deal(screen, level=level), names, wrap=True)
+        if screen.shows("seed"):
+            screen.control(number_box, "seed", lambda seed: _deal(screen, seed=seed), width=110)
+            screen.button(
+                "New problem",
+                lambda: _deal(screen, seed=screen.state.seed + 1),
+                "Other numbers at this level.",
+                icon=":material/casino:",
+            )
+
+
+def solve_it(screen: Practice) -> None:
+    state, exercise = screen.state, Exercise(screen.state.level, screen.state.problem)
+    marks = {
+        name: mark
+        for name, mark in exercise.mark(state.marked).items()
+        if state.answers.get(name) == state.marked[name]
+    }
+    unsolved = [
+        question
+        for question in exercise.questions
+        if question.name not in marks or marks[question.name].verdict != "right"
+    ]
+
+    def acted(name: str, text: str) -> None:
+        if name == "check":
+            if not any(answer.strip() for answer in screen.state.answers.values()):
+                raise InputError("Type at least one answer first.")
+            screen.change(marked=screen.state.answers, hint=False)
+        elif name == "hint":
+            screen.change(hint=True)
+        else:
+            screen.change(answers={**screen.state.answers, name: text})
+
+    hinted = unsolved[0] if unsolved and state.hint else None
+    html = views("practice").exercise(
+        exercise, state.answers, marks, SLIPS, hinted, solved=not unsolved, hints=screen.shows("hints")
+    )
+    panel("exercise", html, screen.guarded(acted))
+    if (
+        (state.hint or not unsolved)
+        and screen.shows("solution")
+        and st.button("See the solution in the Calculator", icon=":material/calculate:")
+    ):
+        open_elsewhere(
+            "calculator", CalculatorState(start=state.problem, preset="", conventions=CONVENTIONS, view="solution")
+        )
+
+
+def worksheets(screen: Practice) -> None:
+    st.write("One variant for each student. **This is practice, not an exam:** the Calculator solves any problem.")
+    screen.control(number_box, "count")
+    typed = st.text_area(
+        "Or paste names, one on each line",
+        key="names",
+        persist_state="session",
+        max_chars=2 * MAX_STUDENTS * MAX_NAME,
+        help="The names stay out of the link.",
+    )
+    try:
+        names = read_names(typed) or [""] * screen.state.count
+    except InputError as error:
+        notice(str(error), "problem")
+        return
+    made = Worksheets(screen.state.level, screen.state.seed, names)
+    downloads = (
+        (
+            f"{len(names)} worksheet{'s' * (len(names) > 1)}",
+            made.sheets,
+            "worksheets.html",
+            "Open it and print: a page for each student. It works offline.",
+        ),
+        ("Answer key", made.key, "answer-key.html", "Every answer with its working."),
+        ("Answer key as CSV", made.key_csv, "answer-key.csv", "For a spreadsheet."),
+    )
+    with row():
+        for label, make, file_name, help in downloads:
+            st.download_button(label, make, file_name, help=help, icon=":material/download:", on_click="ignore")

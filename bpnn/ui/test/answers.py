@@ -1,0 +1,22 @@
+"""An answer on screen: what the network received, every output, and the winner."""
+
+from markupsafe import Markup
+
+from bpnn.activations import Array
+from bpnn.errors import InputError
+from bpnn.reading import ask
+from bpnn.storage import Model
+from bpnn.ui.components import views
+from bpnn.ui.pictures import ink_picture
+
+
+def answer_card(title: str, origin: str, model: Model, x: Array | None, prompt: str, truth: str = "") -> Markup:
+    """`prompt` stands in for the answer while there is no input."""
+    about = f"{'-'.join(map(str, model.network.sizes))}, {origin}"
+    try:
+        if x is not None:
+            received = ink_picture(x.reshape(model.image_shape)) if model.image_shape else ""
+            return views("test").answer(title, about, ask(model, x), received, truth)
+    except InputError as error:
+        prompt = str(error)
+    return views("test").no_answer(title, about, prompt)

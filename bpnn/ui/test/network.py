@@ -1,0 +1,84 @@
+"""Which network the Test page asks, and training one in a click when there is none."""
+
+import streamlit as st
+
+from bpnn.data.defaults import default_recipe
+from bpnn.storage import Model
+from bpnn.ui.components import panel, views
+from bpnn.ui.experiments import DATA_NAMES, Experiment, Source, cannot_travel
+from bpnn.ui.live import live, share_done, waiting_note
+from bpnn.ui.student import pool, student
+from bpnn.ui.test.state import Tester, desk
+
+
+def choose_task(screen: Tester) -> None:
+    def turn_to(task: str) -> None:
+        if task != screen.state.task:
+            screen.change(task=task, network=None, typed=())
+
+    if newest := student().newest:
+        student().newest = None
+        turn_to(newest)
+    if screen.shows("task"):
+        offered = {"mnist", "demo", screen.state.task, *student().runs, *student().loaded}
+        names = {kind: name for kind, name in {"mnist": "", **DATA_NAMES}.items() if kind in offered}
+        screen.control(st.segmented_control, "task", turn_to, names, label="Data", label_visibility="collapsed")
+
+
+def own_model(screen: Tester) -> tuple[Model | None, str]:
+    """The student's network for the task, and how it came to be. It also keeps the link in step with it."""
+    task = screen.state.task
+    model, ticket = student().model(task), student().runs.get(task)
+    screen.left_behind = ""
+    if task in student().loaded:
+        screen.change(network=None)
+        screen.left_behind = "A network loaded from a file cannot travel in a link. Send the .npz file along with it."
+        return model, "loaded from your file"
+    if ticket:
+        screen.change(network=Experiment.of(ticket))
+        desk().linked_to_own = True
+    elif desk().linked_to_own:  # it has been reset since
+        screen.change(network=None)
+    if screen.state.network:
+        screen.left_behind = cannot_travel(screen.state.network.source)
+    if model is None or ticket is None:
+        return None, ""
+    return (
+        model,
+        f"{'still training' if ticket.running else 'trained by you'}, {ticket.run.history[-1].test.accuracy:.1%} on test data",
+    )
+
+
+def offer_training(screen: Tester, has_model: bool, was_running: bool) -> None:
+    task, linked = screen.state.task, screen.state.network
+    ticket = student().runs.get(task)
+
+    def train() -> None:
+        experiment = (
+            linked if linked and not ticket else Experiment(source=Source.standard(task), recipe=default_recipe(task))
+        )
+        if ticket:
+            ticket.pace = None
+            pool().play(ticket)
+        else:
+            student().adopt(task, student().rebuild(experiment))
+        pool().wait(student().runs[task], 0.3)
+
+    if ticket and was_running:
+        live(
+            [ticket],
+            lambda: panel(
+                "waiting",
+                views("train").waiting(share_done(ticket.run), f"Training your network. {waiting_note(ticket)}"),
+            ),
+            True,
+        )
+    elif not has_model:
+        label = "Rebuild the link's network" if linked and not ticket else "Train my own network"
+        screen.button(
+            label,
+            train,
+            "It takes a few seconds. The Train page shows it in detail.",
+            type="primary",
+            icon=":material/play_arrow:",
+        )

@@ -1,0 +1,120 @@
+"""What the Test page shows."""
+
+import base64
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
+
+import numpy as np
+import streamlit as st
+from pydantic import Field, model_validator
+
+from bpnn.activations import Array
+from bpnn.data.defaults import DataKind
+from bpnn.data.demo import Demo, Pixels, as_row, standard_demo
+from bpnn.dataset import Split
+from bpnn.errors import InputError
+from bpnn.reading import as_bytes, as_input, ask
+from bpnn.settings import Settings
+from bpnn.storage import Model
+from bpnn.teaching.problem import Problem, network_fields
+from bpnn.ui.experiments import Experiment, Source
+from bpnn.ui.screen import Screen
+from bpnn.ui.student import student
+
+if TYPE_CHECKING:
+    from bpnn.data.digits import Stages
+
+Greys = Annotated[str, Field(pattern="^[A-Za-z0-9+/]{1046}==$")]  # 784 bytes in base 64
+
+
+class Picture(Settings):
+    """A digit as the network received it, with and without centring."""
+
+    centred: Greys
+    uncentred: Greys
+
+    @classmethod
+    def of(cls, stages: "Stages") -> Self:
+        centred, uncentred = (
+            base64.b64encode(as_bytes(pixels).tobytes()).decode() for pixels in (stages.pixels, stages.uncentred)
+        )
+        return cls(centred=centred, uncentred=uncentred)
+
+    def pixels(self, centring: bool) -> Array:
+        return as_input(
+            np.frombuffer(base64.b64decode(self.centred if centring else self.uncentred), np.uint8).reshape(28, 28)
+        )
+
+
+class Disturbance(Settings):
+    shift_x: int = Field(
+        0, ge=-8, le=8, title="Shift right", description="In pixels. A network learns each pixel by its place."
+    )
+    shift_y: int = Field(0, ge=-8, le=8, title="Shift down", description="In pixels.")
+    degrees: int = Field(0, ge=-180, le=180, title="Rotate", description="In degrees. When does a 6 become a 9?")
+    noise: float = Field(0.0, ge=0, le=1, title="Noise", description="Random specks over the picture.")
+
+
+class TestState(Settings):
+    __test__ = False  # not a test, whatever pytest makes of the name
+
+    task: DataKind = "mnist"
+    network: Experiment | None = None  # the student's own, for the link to rebuild
+    digit_from: Literal["draw", "photo", "example"] = "draw"
+    picture: Picture | None = None
+    shape_from: Literal["grid", "draw", "example"] = "grid"
+    grid: Pixels = ""
+    example: int = Field(1, ge=1, le=10_000, title="Test picture", description="None of these was used for training.")
+    typed: tuple[Annotated[str, Field(max_length=200)], ...] = Field((), max_length=5000)
+    centring: bool = Field(
+        True, title="Crop and centre", description="Switch it off, draw small in a corner, and see the network fail."
+    )
+    disturbance: Disturbance = Disturbance()
+    view: Literal["stages", "layers", "why", "disturb", "teach"] = "stages"
+
+    @model_validator(mode="after")
+    def _is_coherent(self) -> Self:
+        if self.network and self.network.source.kind != self.task:
+            raise InputError("The network is for other data.")
+        return self
+
+
+Tester = Screen[TestState]
+
+
+@dataclass
+class Desk:
+    """What a student's Test page holds beyond the screen."""
+
+    drawings: dict[str, Any] = field(default_factory=dict)  # by canvas
+    digits: dict[str, tuple[Picture | None, dict[str, str], str]] = field(
+        default_factory=dict
+    )  # picture, stages, refusal
+    taught: tuple[object, Model] | None = None  # the network that was copied, and the corrected copy
+    lesson: tuple[str, list[float]] | None = None
+    linked_to_own: bool = False  # whether the state has described a run of this student, rather than of a link
+    demo_example: tuple[Array, int] | None = None  # the last input to the demo, and its class
+
+
+def desk() -> Desk:
+    return st.session_state.setdefault("desk", Desk())
+
+
+def demo_in_use() -> Demo:
+    ticket = student().runs.get("demo")
+    source = ticket.data.key if ticket else None
+    return source.demo if isinstance(source, Source) and source.demo else standard_demo()
+
+
+def tested_demo_problem() -> Problem | None:
+    """The student's demo network, on the picture that they last tested, as a problem for the Calculator."""
+    model = student().model("demo")
+    if model is None:
+        return None
+    x, label = desk().demo_example or (np.empty(0), 0)
+    if len(x) != model.network.sizes[0]:
+        x = as_row(demo_in_use().images[0]) if "demo" not in student().loaded else np.zeros(model.network.sizes[0])
+        label = ask(model, x).ranking[0]
+    target = Split(x[None], np.array([label])).targets(len(model.classes), model.recipe.output)[0]
+    example = {"input": x.tolist(), "target": target.tolist(), "rate": model.recipe.rate, "loss": model.recipe.loss}
+    return Problem.checked(network_fields(model.network) | example)

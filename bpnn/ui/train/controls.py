@@ -1,0 +1,115 @@
+"""The Train page's buttons."""
+
+from functools import partial
+
+import streamlit as st
+
+from bpnn.runs.ticket import Ticket
+from bpnn.settings import Recipe
+from bpnn.ui.experiments import DATA_NAMES
+from bpnn.ui.navigation import page_file
+from bpnn.ui.screen import declared_options, number_box, row
+from bpnn.ui.student import pool, student
+from bpnn.ui.train import state as actions
+from bpnn.ui.train.state import PACES, Trainer
+
+_PACE_NAMES = {
+    pace: f"{pace.capitalize()}: {speed} a second" if speed else "Full speed" for pace, speed in PACES.items()
+}
+
+
+def main_controls(screen: Trainer, ticket: Ticket | None, running: bool) -> None:
+    with row(vertical_alignment="center"):
+        if screen.shows("data"):
+            screen.bound(
+                st.segmented_control,
+                "data",
+                screen.state.source.kind,
+                partial(actions.choose_data, screen),
+                label="Data",
+                label_visibility="collapsed",
+                options=list(DATA_NAMES),
+                format_func=DATA_NAMES.get,
+                wrap=True,
+            )
+        _main_button(screen, ticket, running)
+        if ticket and actions.is_outdated(screen, ticket):
+            screen.button(
+                "Start with the new settings",
+                partial(actions.start, screen),
+                "Replaces this run. To compare the two, keep this one first.",
+            )
+        has_run = bool(ticket or screen.state.run)
+        screen.button(
+            "Reset", partial(actions.reset, screen), "Forget this run. The settings stay.", disabled=not has_run
+        )
+        if ticket and ticket.run.stop:
+            student_kind = screen.state.source.kind
+            if st.button("Test it", icon=":material/draw:", help="Give this network something that it has never seen."):
+                student().newest = student_kind
+                st.switch_page(page_file("test"))
+
+
+def _main_button(screen: Trainer, ticket: Ticket | None, running: bool) -> None:
+    button = partial(screen.button, type="primary", icon=":material/play_arrow:", key="main")
+    if ticket is None and screen.state.run:
+        button(
+            "Rebuild this run",
+            partial(actions.rebuild, screen),
+            "Train again from the link's recipe, to the same numbers.",
+        )
+    elif ticket is None:
+        no_table = screen.state.source.kind == "table" and not student().table
+        button("Start", partial(actions.start, screen), "Begin training.", disabled=no_table)
+    elif running:
+        button("Pause", partial(pool().pause, ticket), "Stop for now. Nothing is lost.", icon=":material/pause:")
+    elif not ticket.run.stop:
+        button("Resume" if ticket.run.updates else "Start", partial(actions.resume, screen, ticket), "Go on from here.")
+    else:
+        more = f"Train for {actions.further_epochs(ticket.run):,} more epochs."
+        button(
+            "Train further",
+            partial(actions.train_further, screen, ticket),
+            more,
+            disabled=ticket.run.stop == "diverged",
+        )
+
+
+def fine_controls(screen: Trainer, ticket: Ticket | None) -> None:
+    stopped = bool(ticket and ticket.run.stop)
+    with row():
+        if screen.shows("stepping"):
+            screen.button(
+                "One update",
+                partial(actions.step, screen, False),
+                "Learn from one batch, then pause.",
+                disabled=stopped,
+            )
+            screen.button(
+                "One epoch",
+                partial(actions.step, screen, True),
+                "Go through all the examples once, then pause.",
+                disabled=stopped,
+            )
+        if ticket and screen.shows("stepping"):
+            screen.button(
+                "Rewind",
+                partial(actions.rewind, screen, ticket),
+                "Back to the same first weights. The old curve stays, faintly.",
+                icon=":material/fast_rewind:",
+            )
+        if screen.shows("pace"):
+            screen.control(st.selectbox, "pace", partial(actions.set_pace, screen), _PACE_NAMES, width=200)
+        if ticket and ticket.run.stop != "diverged" and screen.shows("rate"):
+            options = declared_options(Recipe, "rate") | {
+                "label": "Rate from now on",
+                "help": "Takes over at once. The change is marked on the curve.",
+            }
+            screen.bound(
+                number_box,
+                "rate-now",
+                ticket.run.recipe.rate_after(ticket.run.updates),
+                partial(actions.change_rate, ticket),
+                **options,
+                width=160,
+            )

@@ -1,0 +1,58 @@
+"""After a run: what it confuses with what, and its most confident mistakes. All of it is on the test split."""
+
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import streamlit as st
+
+from bpnn.activations import Array
+from bpnn.dataset import Dataset
+from bpnn.metrics import confident_mistakes, confusion, outputs
+from bpnn.runs.ticket import Ticket
+from bpnn.training import Run
+from bpnn.ui.components import panel, views
+from bpnn.ui.pictures import ink_picture
+from bpnn.ui.train.state import Trainer
+
+MAX_EXAMPLES = 18
+MAX_CLASSES = 30
+_test_outputs: WeakKeyDictionary[Run, Array] = WeakKeyDictionary()
+
+
+def _example(data: Dataset, y: Array, row: int) -> dict[str, object]:
+    x = data.test[row : row + 1].inputs()[0]
+    return {
+        "picture": ink_picture(x.reshape(data.image_shape)) if data.image_shape else "",
+        "inputs": ", ".join(f"{value:.2f}" for value in x[:4]) + ", …" * (len(x) > 4),
+        "truth": data.classes[data.test.labels[row]],
+        "answer": data.classes[y[row].argmax()],
+        "level": float(y[row].max()),
+    }
+
+
+def results(screen: Trainer, ticket: Ticket | None) -> None:
+    if ticket is None or ticket.running or not ticket.run.updates:
+        st.caption("When the run stops or pauses, its answers on the test examples appear here.")
+        return
+    run, data = ticket.run, ticket.data.dataset
+    if (y := _test_outputs.get(run)) is None:
+        y = _test_outputs[run] = outputs(run.network, data.test)
+    labels, cell = data.test.labels, screen.state.cell
+    if cell and all(0 <= index < len(data.classes) for index in cell):
+        rows = np.flatnonzero((labels == cell[0]) & (y.argmax(axis=1) == cell[1]))
+        title = f"“{data.classes[cell[0]]}” answered as “{data.classes[cell[1]]}”: {len(rows):,} test examples"
+    else:
+        rows = confident_mistakes(y, labels)
+        title = (
+            f"Most confident mistakes, of {len(rows):,} on the test examples"
+            if len(rows)
+            else "No mistakes on the test examples"
+        )
+
+    def clicked(action: str, _: str) -> None:
+        chosen = tuple(map(int, action.split()))
+        screen.change(cell=None if chosen == screen.state.cell else chosen)
+
+    counts = confusion(y, labels).tolist() if len(data.classes) <= MAX_CLASSES else []
+    examples = [_example(data, y, row) for row in rows[:MAX_EXAMPLES]]
+    panel("results", views("train").results(data.classes, counts, cell, title, examples), screen.guarded(clicked))

@@ -1,0 +1,89 @@
+"""The settings for the next run, and the demo's pictures."""
+
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from bpnn.data.defaults import default_recipe, retuned
+from bpnn.data.demo import Demo, standard_demo
+from bpnn.runs.budget import MAX_SECONDS, MAX_WEIGHTS
+from bpnn.settings import Recipe, parse_layers
+from bpnn.ui.components import panel, views
+from bpnn.ui.screen import declared_options, number_box, row
+from bpnn.ui.student import student
+from bpnn.ui.train.state import Trainer
+
+_CHOICES = ("activation", "output", "loss", "optimizer", "schedule")
+_NUMBERS = {
+    "rate": 0.1,
+    "batch": 1,
+    "epochs": 1,
+    "tolerance": 0.001,
+    "seed": 1,
+    "initial_scale": 0.5,
+    "l2": 0.001,
+    "train_size": 100,
+}  # and their steps
+
+
+def settings(screen: Trainer) -> None:
+    kind, recipe = screen.state.source.kind, screen.state.recipe
+
+    def put(name: str, value: Any) -> None:
+        value = parse_layers(value) if name == "hidden" else value
+        screen.change(recipe=retuned(kind, screen.state.recipe, **{name: value}))
+
+    def restore() -> None:
+        table = student().table
+        screen.change(recipe=default_recipe(kind, len(table.dataset.train) if table else 0))
+
+    with row():
+        layers = ",".join(map(str, recipe.hidden))
+        screen.bound(
+            st.text_input,
+            "hidden",
+            layers,
+            partial(put, "hidden"),
+            **declared_options(Recipe, "hidden"),
+            placeholder="none",
+            max_chars=60,
+            width=160,
+        )
+        for name in _CHOICES:
+            screen.control(st.selectbox, f"recipe.{name}", partial(put, name), width=160)
+        for name, step in _NUMBERS.items():
+            screen.control(number_box, f"recipe.{name}", partial(put, name), step=step, width=160)
+    with row(vertical_alignment="center", gap="medium"):
+        screen.control(st.toggle, "recipe.biases")
+        if kind == "mnist":
+            screen.control(st.toggle, "recipe.augment")
+        screen.button("Usual settings", restore, "Go back to the settings that work for this data.")
+    st.caption(
+        "These apply from the next Start. A new activation or optimiser brings a learning rate that suits it. "
+        f"A run may have {MAX_WEIGHTS:,} weights and about {MAX_SECONDS} seconds of work."
+    )
+
+
+def edit_demo(screen: Trainer, demo: Demo) -> None:
+    def put(new: Demo) -> None:
+        screen.change(source=screen.state.source.but(demo=new))
+
+    def resize(size: Any) -> None:
+        drawn = st.session_state.setdefault(
+            "demo pictures", {}
+        )  # so that going back to a size brings its pictures back
+        drawn[demo.size] = demo.images
+        put(demo.but(size=size, images=drawn.get(size, standard_demo(size).images)))
+
+    def edited(name: str, text: str) -> None:
+        now, (part, number) = screen.state.source.demo or demo, name.split()
+        if part == "name":
+            put(now.but(names=[text if n == int(number) else old for n, old in enumerate(now.names)]))
+        else:
+            put(now.toggled(int(part), int(number)))
+
+    with row():
+        screen.control(st.segmented_control, "source.demo.size", resize, {size: f"{size}×{size}" for size in (3, 5, 8)})
+        screen.button("Original pictures", lambda: put(standard_demo(demo.size)), "Undo all your edits on this grid.")
+    panel("demo", views("train").demo_editor(demo), screen.guarded(edited))

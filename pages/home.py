@@ -1,0 +1,9 @@
+from bpnn.ui import home
+from bpnn.ui.frame import page
+
+HINT = "Click the pixels, and watch a real network change its mind."
+
+with page("home", home.HomeState, HINT, {}, title="Back-propagation, number by number") as screen:
+    home.live_network(screen)
+    home.path()
+    home.ideas()

@@ -1,0 +1,102 @@
+"""A real server on loopback and a real Chromium, for the browser tests and the benchmarks."""
+
+import math
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+DIGITS = {
+    "7": [[(70, 60), (205, 62), (130, 230)]],
+    "0": [[(140 + 55 * math.sin(n / 4), 140 - 85 * math.cos(n / 4)) for n in range(27)]],
+    "4": [[(110, 50), (70, 160), (215, 160)], [(175, 70), (170, 240)]],
+}
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+class Server:
+    def __init__(self, port=None, path="", command=(sys.executable, "-m", "bpnn"), folder=ROOT):
+        self.port = port or free_port()
+        self.url = f"http://127.0.0.1:{self.port}/{path}".rstrip("/")
+        self._log = tempfile.TemporaryFile("a+")  # noqa: SIM115
+        self.process = subprocess.Popen(
+            [*command, "--port", str(self.port), "--no-browser"],
+            cwd=folder,
+            env={**os.environ, "STREAMLIT_SERVER_BASE_URL_PATH": path},
+            stdout=self._log,
+            stderr=self._log,
+        )
+        for _ in range(600):
+            try:
+                urllib.request.urlopen(f"{self.url}/_stcore/health", timeout=1).close()
+                return
+            except OSError:
+                if self.process.poll() is not None:
+                    break
+                time.sleep(0.05)
+        self.stop()
+        raise RuntimeError(f"The server did not start:\n{self.log}")
+
+    @property
+    def log(self):
+        self._log.seek(0)
+        return self._log.read()
+
+    def stop(self):
+        self.process.send_signal(signal.SIGTERM if os.name == "nt" else signal.SIGINT)
+        try:
+            self.process.wait(20)
+        finally:
+            self.process.kill()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+
+
+def chromium_path(playwright):
+    candidates = [os.environ.get("BPNN_CHROMIUM"), "chromium", "chromium-browser", "google-chrome"]
+    return next(filter(None, map(shutil.which, [*filter(None, candidates), playwright.chromium.executable_path])), None)
+
+
+def launch(playwright):
+    return playwright.chromium.launch(executable_path=chromium_path(playwright), args=QUIET)
+
+
+def button(page, name):
+    """A visible button by its words, whatever icon it has."""
+    return page.locator("button:visible").filter(has=page.get_by_text(name, exact=True)).or_(
+        page.locator(f'button:visible:text-is("{name}")')
+    ).first
+
+
+def settle(page):
+    """Wait until the script has run."""
+    page.wait_for_timeout(80)
+    page.wait_for_selector('[data-testid="stApp"][data-test-script-state="notRunning"]')
+
+
+def draw(page, strokes):
+    canvas = page.locator("canvas.upper-canvas")
+    canvas.scroll_into_view_if_needed()
+    box = canvas.bounding_box()
+    for stroke in strokes:
+        page.mouse.move(box["x"] + stroke[0][0], box["y"] + stroke[0][1])
+        page.mouse.down()
+        for x, y in stroke[1:]:
+            page.mouse.move(box["x"] + x, box["y"] + y, steps=1 if len(stroke) > 10 else 6)
+        page.mouse.up()
