@@ -94,6 +94,7 @@ def _is_header(cells: list[str], below: list[list[str]]) -> bool:
     """Each cell has a vote: does it look like the cells under it?"""
     if len(cells) > 3 and cells[:-1] == [str(n) for n in range(len(cells) - 1)]:
         return True  # pandas numbers the columns that have no names
+    below = [row for row in below if row != cells]  # files that were joined repeat their header
     votes = 0
     for n, cell in enumerate(cells):
         if JUDGED_COLUMNS / 2 <= n < len(cells) - JUDGED_COLUMNS / 2 or plain(cell) in NO_NUMBER:

@@ -19,6 +19,7 @@ from bpnn.errors import InputError
 MAX_FILE_BYTES = 25 * MB
 MAX_UNPACKED_BYTES = 200 * MB
 MAX_PART_BYTES = {"sharedStrings.xml": 32 * MB, "styles.xml": 4 * MB}  # openpyxl holds these parts in memory whole
+MAX_LINE_LETTERS = 500_000
 EXCEL_ROWS = 2**20
 HEAD_ROWS = 200  # the layout of a file is judged from so many rows
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]  # the first that fits: a table is too unlike prose to judge by
@@ -67,9 +68,7 @@ def _rows_that_agree(utf8: bytes, separator: str) -> int:
 
 def _split(utf8: bytes, separator: str, strict: bool = True) -> Iterator[Row]:
     lines: Iterable[str] = io.TextIOWrapper(io.BytesIO(utf8), "utf-8", errors="ignore")
-    reader = csv.reader(
-        (line.strip(" \n") + "\n" for line in lines), delimiter=separator, skipinitialspace=True, strict=strict
-    )
+    reader = csv.reader(map(_trimmed, lines), delimiter=separator, skipinitialspace=True, strict=strict)
     line = 1
     try:
         for row in reader:
@@ -78,6 +77,12 @@ def _split(utf8: bytes, separator: str, strict: bool = True) -> Iterator[Row]:
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"Line {line:,} cannot be cut into cells ({error}). Check its quotation marks.") from None
+
+
+def _trimmed(line: str) -> str:
+    if len(line) > MAX_LINE_LETTERS:
+        raise InputError(f"A line has more than {MAX_LINE_LETTERS:,} characters. Each example needs its own line.")
+    return line.strip(" \n") + "\n"
 
 
 def _read_workbook(content: bytes) -> Source:
