@@ -87,26 +87,29 @@ def evidence(model: Model, answer: Answer) -> Array:
 
 @np.errstate(all="ignore")
 def teach(model: Model, x: Array, label: int) -> tuple[Model, list[float]]:
-    """A copy of the model after a few updates on this one example, and the right output before and after each.
-
-    Each update takes the gentlest rate, in doublings, that moves the right output on by a fair share. No fixed rate
-    suits every network, and a larger step than needed makes it forget other digits.
-    """
-    x, output = _as_batch(x), model.network.activations[-1]
-    t = Split(x, np.array([label])).targets(len(model.classes), output)
+    """A copy of the model after a few updates on this one example, and the right output before and after each."""
+    t = Split(_as_batch(x), np.array([label])).targets(len(model.classes), model.network.activations[-1])
     answers = [ask(model, x)]
     for left in range(LESSON_UPDATES, 0, -1):
         level = answers[-1].levels[label]
         gradients = backward(model.network, answers[-1].trace, t, model.recipe.loss).parameters
-        best, best_answer = model, answers[-1]
-        for rate in 1e-4 * 2.0 ** np.arange(16):
-            trial = replace(model, network=deepcopy(model.network))
-            GradientDescent().step(trial.network.parameters, deepcopy(gradients), float(rate))
-            answer = ask(trial, x)
-            if abs(1 - answer.levels[label]) <= abs(1 - best_answer.levels[label]):
-                best, best_answer = trial, answer
-            if answer.levels[label] >= level + (0.9 - level) / left:
-                break
-        model = best
-        answers.append(best_answer)
+        model = _gentlest_update(model, gradients, x, label, goal=level + (0.95 - level) / left)
+        answers.append(ask(model, x))
     return model, [float(answer.outputs[label]) for answer in answers]
+
+
+def _gentlest_update(model: Model, gradients: list[Array], x: Array, label: int, goal: float) -> Model:
+    """Search by halving for the lowest rate that lifts the right output to the goal.
+
+    No fixed rate suits every network, and a larger step than needed makes it forget other digits.
+    """
+    low, high = 1e-5, 10.0
+    best, best_level = model, ask(model, x).levels[label]
+    for _ in range(10):
+        rate, trial = (low * high) ** 0.5, replace(model, network=deepcopy(model.network))
+        GradientDescent().step(trial.network.parameters, deepcopy(gradients), rate)
+        level = ask(trial, x).levels[label]
+        if level >= min(goal, best_level):
+            best, best_level = trial, level
+        low, high = (low, rate) if level >= goal else (rate, high)
+    return best

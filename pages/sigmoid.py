@@ -10,7 +10,7 @@ CONTROLS = {"mover": "By hand or with a neuron", "beta": "Slope β", "others": "
 with page("sigmoid", sigmoid.SigmoidState, "Slide u outwards, and watch the slope fade away.", CONTROLS) as screen:
     pictures, controls = st.columns([2, 1], gap="medium")
     with pictures:
-        sigmoid.charts(screen.state)
+        sigmoid.charts(screen)
     with controls:
         sigmoid.controls(screen)
     match lazy_tabs(screen, VIEWS):

@@ -88,6 +88,17 @@ class Encoding(Settings):
     def input_names(self) -> tuple[str, ...]:
         return tuple(name for column in self.columns for name in column.input_names)
 
+    def describe(self, x: Array) -> list[str]:
+        """A row of inputs as the cells that it stands for, after any filling and clipping."""
+        cells, inputs = [], iter(x.tolist())
+        for column in self.columns:
+            if column.categories:
+                text = "".join(category for category in column.categories if next(inputs)) or "another"
+            else:
+                text = f"{round(next(inputs) * column.spread + column.centre, 5) + 0.0:.5g}"
+            cells.append(f"{column.name} {text}")
+        return cells
+
     def encode_row(self, values: Mapping[str, str]) -> Array:
         """A typed row, by column name, as a batch of one. A cell that is empty or absent counts as missing."""
         return np.hstack(

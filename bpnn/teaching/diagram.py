@@ -58,9 +58,9 @@ def labelled_diagram(
         if name in lit.weights:
             flows.append(f'{edges[-1]}<line class="flow" {_ends(start, end)}/>')
         if name in labels:
-            # A tag sits towards the end where the lit edges are furthest apart.
-            along = 0.6 if name.split("→")[0] in lit.neurons and name.split("→")[1] not in lit.neurons else 0.4
-            along = 0.5 if start[1] == end[1] else along
+            # A tag sits towards the end where the lit edges are furthest apart, and away from crossings.
+            aside = 0.2 if abs(start[1] - end[1]) > 95 and max(sizes) <= 3 else 0.03 * (start[1] != end[1])
+            along = 0.5 + (aside if name in lit.weights and name.split("→")[1] not in lit.neurons else -aside)
             x, y = (a + (b - a) * along for a, b in zip(start, end, strict=True))
             tags.append(
                 f'<text class="tag" x="{x:.1f}%" y="{y + 4:.0f}" data-action="{name}">{escape(labels[name])}</text>'
@@ -98,7 +98,7 @@ def compact_diagram(
 ) -> Markup:
     """Circles filled by their `levels`, from 0 to 1, for watching a network rather than reading it."""
     sizes, largest = [len(layer) for layer in levels], max(3.0, _largest(weights))
-    spots = [[(round(x * 0.84, 1), y) for x, y in column] for column in _spots(sizes, height, 6, 0, 70)]
+    spots = _spots(sizes, height, 6, 0, 70)
     edges = [
         _edge(spots[layer][row], spots[layer + 1][column], weight, largest, boldest=6)
         for layer, w in enumerate(weights)
@@ -111,7 +111,7 @@ def compact_diagram(
         for (x, y), level in zip(column, layer.clip(0, 1).tolist(), strict=True)
     ]
     names = [
-        f'<text class="output" x="{x}%" dx="19" y="{y + 5}">{escape(name)}</text>'
+        f'<text class="output" x="{x}%" dx="19" y="{y + 5}">{escape(name[:10])}{"…" * (len(name) > 10)}</text>'
         for (x, y), name in zip(spots[-1], outputs, strict=True)
     ]
     return Markup(

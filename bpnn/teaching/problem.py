@@ -13,7 +13,7 @@ from bpnn.network import Network
 from bpnn.settings import Settings
 
 FORMAT = 1
-MAX_FILE_BYTES = 2_000_000
+MAX_FILE_BYTES = 2 * 2**20
 MAX_NUMBER = 1e6
 
 Number = Annotated[float, Field(ge=-MAX_NUMBER, le=MAX_NUMBER, strict=True)]
@@ -81,7 +81,7 @@ def network_fields(network: Network) -> dict[str, Any]:
 
 def read_problem(content: bytes) -> Problem:
     if len(content) > MAX_FILE_BYTES:
-        raise InputError(f"A problem file can be at most {MAX_FILE_BYTES // 10**6} MB.")
+        raise InputError(f"A problem file can be at most {MAX_FILE_BYTES // 2**20} MB.")
     try:
         fields = json.loads(content)
     except (ValueError, RecursionError) as error:

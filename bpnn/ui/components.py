@@ -63,8 +63,3 @@ def chart(key: str, figure: dict[str, Any]) -> None:
 def notice(text: str, kind: str = "info") -> None:
     """A message that stays plain text. Streamlit's own would read a user's words as Markdown."""
     st.html(views("shell").notice(text, kind))
-
-
-def plain_label(text: str) -> str:
-    """A user's words as a widget's label: Markdown leaves the inside of a code span alone."""
-    return "`" + " ".join(text.replace("`", "'").split()) + "`"

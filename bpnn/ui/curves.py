@@ -19,10 +19,14 @@ def _curve(
     return line(name, [point.epoch for point in history], values, colour, dash, width)
 
 
-def _axis(measure: Measure, split: str = "") -> Figure:
+def _axis(measure: Measure, traces: list[Figure], split: str = "") -> Figure:
     if measure == "loss":
-        return log_axis(f"{split} loss E".strip())
-    return axis(f"{split} accuracy".strip(), tickformat=".0%", range=[-0.02, 1.04])
+        return log_axis(f"{split} loss E".strip(), traces)
+    lowest = min(
+        (y for trace in traces for y in trace["y"][1:]), default=0
+    )  # the untrained start would squash the rest
+    bottom = 0.75 if lowest >= 0.75 else 0
+    return axis(f"{split} accuracy".strip(), tickformat=".0%", range=[bottom - 0.01, 1 + 0.04 * (1 - bottom)])
 
 
 def _epochs(runs: Sequence[Run]) -> Figure:
@@ -47,7 +51,15 @@ def run_chart(
         if run.recipe.tolerance:
             traces.append(line("tolerance", epochs["range"], [run.recipe.tolerance] * 2, "neutral", "dot", 2))
         shapes = [_rate_mark(update / run.updates_per_epoch, rate) for update, rate in run.recipe.rate_changes]
-    return figure(f"Training and test {measure} by epoch", traces, epochs, _axis(measure), height, shapes=shapes)
+    return figure(
+        f"Training and test {measure} by epoch",
+        traces,
+        epochs,
+        _axis(measure, traces),
+        height,
+        shapes=shapes,
+        showlegend=measure == "loss",
+    )
 
 
 def _rate_mark(epoch: float, rate: float) -> Figure:
@@ -62,7 +74,11 @@ def comparison_chart(runs: Mapping[str, Run], split: Split, measure: Measure, he
     ]
     title = SPLIT_NAMES[split]
     return figure(
-        f"The {title} {measure} of each run", traces, _epochs(list(runs.values())), _axis(measure, title), height
+        f"The {title} {measure} of each run",
+        traces,
+        _epochs(list(runs.values())),
+        _axis(measure, traces, title),
+        height,
     )
 
 
@@ -80,6 +96,6 @@ def layer_chart(run: Run, history: Sequence[Point], what: Literal["gradient", "s
         for layer in range(layers)
     ]
     if what == "gradient":
-        return figure("Gradient size in each layer", traces, _epochs([run]), log_axis("gradient size"), height)
+        return figure("Gradient size in each layer", traces, _epochs([run]), log_axis("gradient size", traces), height)
     share = axis("saturated or dead", tickformat=".0%", range=[-0.02, 1.04])
     return figure("Share of saturated or dead neurons in each layer", traces, _epochs([run]), share, height)

@@ -1,5 +1,6 @@
 """Plotly figures as plain data, in the app's style. Building them this way takes microseconds."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -23,8 +24,9 @@ def line(
     name: str, x: Numbers, y: Numbers, colour: str, dash: str = "solid", width: float = 2.5, **more: Any
 ) -> Figure:
     style = {"color": PALETTE.get(colour, colour), "dash": dash, "width": width}
-    mode = "lines" if len(x) > 1 else "markers"
-    return {"type": "scatter", "name": name, "x": _plain(x), "y": _plain(y), "mode": mode, "line": style, **more}
+    if len(x) == 1:
+        more |= {"mode": "lines+markers", "cliponaxis": False}
+    return {"type": "scatter", "name": name, "x": _plain(x), "y": _plain(y), "mode": "lines", "line": style, **more}
 
 
 def dots(
@@ -46,11 +48,16 @@ def dots(
 
 def axis(title: str, **more: Any) -> Figure:
     style = {"gridcolor": "rgba(134,138,150,.18)", "zerolinecolor": "rgba(134,138,150,.55)", "automargin": True}
-    return {"title": {"text": title, "standoff": 6}, **style, **more}
+    return {"title": {"text": title, "standoff": 4, "font": {"size": 14}}, **style, **more}
 
 
-def log_axis(title: str) -> Figure:
-    return axis(f"{title} (log scale)", type="log", exponentformat="power", minorloglabels="complete")
+def log_axis(title: str, traces: Sequence[Figure]) -> Figure:
+    """It spans whole powers of ten, so that it seldom moves while a curve grows."""
+    values = [y for trace in traces for y in trace["y"] if y and y > 0] or [1]
+    high = math.ceil(math.log10(max(values)))
+    low = min(high - 1, max(high - 30, math.floor(math.log10(min(values)))))
+    ticks = "D2" if high - low == 1 else math.ceil((high - low) / 5)
+    return axis(f"{title} (log)", type="log", range=[low - 0.05, high + 0.05], dtick=ticks, tickformat="~g")
 
 
 def figure(description: str, traces: list[Figure], x: Figure, y: Figure, height: int = 280, **more: Any) -> Figure:
@@ -58,7 +65,7 @@ def figure(description: str, traces: list[Figure], x: Figure, y: Figure, height:
         "xaxis": x,
         "yaxis": y,
         "height": height,
-        "margin": {"l": 56, "r": 10, "t": 28, "b": 44},
+        "margin": {"l": 62, "r": 10, "t": 26 if more.get("showlegend", True) else 8, "b": 40},
         "paper_bgcolor": "rgba(0,0,0,0)",
         "plot_bgcolor": "rgba(0,0,0,0)",
         "showlegend": True,

@@ -1,6 +1,5 @@
 """The Labs page's state and views."""
 
-import math
 from collections.abc import Mapping
 
 import streamlit as st
@@ -13,7 +12,7 @@ from bpnn.teaching.labs import LABS, Lab
 from bpnn.ui.components import chart, notice, panel, views
 from bpnn.ui.curves import layer_chart, run_chart
 from bpnn.ui.experiments import Source
-from bpnn.ui.figure import Figure
+from bpnn.ui.figure import Figure, log_axis
 from bpnn.ui.inside import show_inside
 from bpnn.ui.live import is_running, live
 from bpnn.ui.screen import Screen, number_box, row
@@ -36,12 +35,16 @@ class LabState(Settings):
         return lab
 
 
+def _drop_runs() -> None:
+    for ticket in st.session_state.pop("lab runs", (None, {}))[1].values():
+        pool().pause(ticket)
+
+
 def _tickets(state: LabState) -> dict[str, Ticket]:
     """The lab's runs, standing at their first weights until it is started."""
     lab, (made_for, tickets) = LABS[state.lab], st.session_state.get("lab runs", (None, {}))
     if made_for != (state.lab, state.seed, state.started):
-        for ticket in tickets.values():
-            pool().pause(ticket)
+        _drop_runs()
         source = Source.standard(lab.data)
         tickets = {name: student().ticket(source, recipe) for name, recipe in lab.recipes(state.seed).items()}
         for ticket in tickets.values() if state.started else ():
@@ -52,6 +55,10 @@ def _tickets(state: LabState) -> dict[str, Ticket]:
 
 
 def question(screen: Screen[LabState]) -> None:
+    def run() -> None:
+        screen.change(started=True)
+        _drop_runs()
+
     lab = LABS[screen.state.lab]
     if screen.shows("labs"):
         titles = {name: other.title for name, other in LABS.items()}
@@ -70,16 +77,14 @@ def question(screen: Screen[LabState]) -> None:
             names=dict(enumerate(lab.options)),
             label=f"**{lab.question}**",
             horizontal=True,
-            disabled=screen.state.started,
             help="Predict first, then run.",
         )
         screen.button(
-            "Run the lab",
-            lambda: screen.change(started=True),
+            "Run it again" if screen.state.started else "Run the lab",
+            run,
             "Train all the networks below.",
             type="primary",
             icon=":material/play_arrow:",
-            disabled=screen.state.started,
         )
         if screen.shows("seed"):
             screen.control(number_box, "seed", width=110)
@@ -99,13 +104,12 @@ def experiment(state: LabState) -> None:
 
 
 def _on_one_scale(figures: list[Figure]) -> list[Figure]:
-    values = [y for figure in figures for trace in figure["traces"] for y in trace["y"] if y and y > 0] or [1]
+    axes = [figure["layout"]["yaxis"] for figure in figures]
+    shared = min(axes, key=lambda axis: axis["range"][0])
+    if shared.get("type") == "log":
+        shared = log_axis("", [trace for figure in figures for trace in figure["traces"]]) | {"title": shared["title"]}
     for figure in figures:
-        if figure["layout"]["yaxis"].get("type") == "log":
-            figure["layout"]["yaxis"]["range"] = [
-                math.log10(max(min(values), 1e-9)) - 0.2,
-                math.log10(max(values)) + 0.2,
-            ]
+        figure["layout"]["yaxis"] = shared
     return figures
 
 
@@ -113,7 +117,7 @@ def _side_by_side(lab: Lab, tickets: Mapping[str, Ticket]) -> None:
     runs = [ticket.run for ticket in tickets.values()]
     losses, evidence = _on_one_scale([run_chart(run, run.history, "loss", height=180) for run in runs]), []
     if lab.evidence == "accuracy":
-        evidence = [run_chart(run, run.history, "accuracy", height=220) for run in runs]
+        evidence = _on_one_scale([run_chart(run, run.history, "accuracy", height=220) for run in runs])
     elif lab.evidence != "inside":
         evidence = _on_one_scale([layer_chart(run, run.history, lab.evidence, 250) for run in runs])
     for n, (column, (name, ticket)) in enumerate(

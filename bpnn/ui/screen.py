@@ -65,7 +65,7 @@ class Screen(Generic[State]):
                 take(file.name, content)
 
         st.file_uploader(
-            label, key=name, on_change=self.guarded(received), max_upload_size=-(-max_bytes // 10**6), **options
+            label, key=name, on_change=self.guarded(received), max_upload_size=-(-max_bytes // 2**20), **options
         )
 
     def bound(
@@ -139,7 +139,7 @@ def lazy_tabs(screen: Screen[Any], labels: Mapping[str, str]) -> str | None:
         return None
     view = screen.state.view if screen.state.view in shown else next(iter(shown))
     screen.bound(
-        st.segmented_control,
+        st.pills,
         "view",
         view,
         lambda chosen: screen.change(view=chosen),
@@ -156,4 +156,4 @@ def number_box(width: int = 140, **options: Any) -> None:
     """A number input that shows all of a decimal's digits, where Streamlit's own would round it to two."""
     if isinstance(options["min_value"], float):
         options = {"format": "%g", "step": 0.1, **options}
-    st.number_input(width=width, required=True, **options)
+    st.number_input(width=width, **options)

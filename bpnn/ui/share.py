@@ -48,10 +48,10 @@ def share_dialog(screen: Screen[Any], controls: Mapping[str, str]) -> None:
         st.caption("Copy the link with the button at its right end.")
         if not reachable:
             notice(
-                "This link works only on this computer. To serve the room, start the app with “bpnn --host 0.0.0.0” "
-                "and share again. Students must be on the same network.",
+                "This link works only on this computer. To serve a room on one network, start the app like this:",
                 "warning",
             )
+            st.code("bpnn --host 0.0.0.0", language=None)
         if len(link) > MAX_PROXY_CHARACTERS:
             notice("Some networks cut off links this long. Sending the saved file is safer.", "warning")
         if screen.left_behind:

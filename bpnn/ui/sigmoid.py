@@ -43,7 +43,8 @@ class SigmoidState(Settings):
         return self.u if self.mover == "point" else neuron_sum((neuron.x1, neuron.x2), (neuron.w1, neuron.w2), neuron.b)
 
 
-def charts(state: SigmoidState) -> None:
+def charts(screen: Screen[SigmoidState]) -> None:
+    state = screen.state
     u, point, edge = np.linspace(-10, 10, 201), np.array([state.point]), min(10.0, saturation_edge(state.beta))
     (f, slope), (y, tangent), near = curve(u, state.beta), curve(point, state.beta), np.array([-2.0, 2.0])
     values = [
@@ -78,6 +79,13 @@ def charts(state: SigmoidState) -> None:
         axis("sum u", range=[-10.3, 10.3]),
         axis("output f(u)", range=[-1.15, 1.6] if state.others else [-0.08, 1.08]),
     )
+    figures = [("u", point, 2, ""), ("f(u)", y, 4, "forward"), ("f′(u) = β·f·(1 − f)", tangent, 4, "backward")]
+    st.html(
+        views("shell").figures([(label, as_html(number(at[0], digits)), kind) for label, at, digits, kind in figures])
+    )
+    with st.container():
+        if state.mover == "point":
+            screen.control(st.slider, "u", step=0.1, format="%.1f")
     chart(
         "values",
         figure(
@@ -85,7 +93,7 @@ def charts(state: SigmoidState) -> None:
             values,
             across,
             heights,
-            320,
+            270,
             shapes=zones,
             annotations=labels,
             uirevision=bool(state.others),
@@ -98,7 +106,7 @@ def charts(state: SigmoidState) -> None:
             slopes,
             across,
             axis("slope f′(u)", rangemode="tozero"),
-            190,
+            160,
             shapes=zones,
             showlegend=False,
         ),
@@ -107,18 +115,10 @@ def charts(state: SigmoidState) -> None:
 
 def controls(screen: Screen[SigmoidState]) -> None:
     state = screen.state
-    y, slope = (float(value[0]) for value in curve(np.array([state.point]), state.beta))
-    figures = [("u", state.point, 2, ""), ("f(u)", y, 4, "forward"), ("f′(u) = β·f·(1 − f)", slope, 4, "backward")]
-    st.html(
-        views("shell").figures(
-            [(label, as_html(number(value, digits)), kind) for label, value, digits, kind in figures]
-        )
-    )
     if screen.shows("mover"):
         screen.control(st.segmented_control, "mover", names={"point": "By hand", "neuron": "With a neuron"})
-    if state.mover == "point":
-        screen.control(st.slider, "u", step=0.1, format="%.1f")
-    else:
+    if state.mover == "neuron":
+        y = float(curve(np.array(state.point), state.beta)[0])
         panel("neuron", views("neuron").neuron(state.neuron, state.point, y))
         for pair in (("x1", "w1"), ("x2", "w2")):
             for column, name in zip(st.columns(2, wrap=False), pair, strict=True):

@@ -16,6 +16,7 @@ from bpnn.teaching.working import Working
 from bpnn.ui.calculator.state import Calculator, CalculatorState, apply_updates, load, memory
 from bpnn.ui.components import panel, views
 from bpnn.ui.screen import row
+from bpnn.ui.test.state import tested_demo_problem
 
 PLAY_SECONDS = 2.5
 _LOOPS = textwrap.dedent("".join(inspect.getsourcelines(nested_loops)[0][1:]))
@@ -39,8 +40,6 @@ def _choose_preset(screen: Calculator, name: str) -> None:
     if name in PRESETS:
         load(screen, PRESETS[name].problem, name, PRESETS[name].conventions)
     elif name == "demo":
-        from bpnn.ui.test.state import tested_demo_problem  # only a student who has trained needs all that
-
         problem = tested_demo_problem()
         if problem is None:
             raise InputError("You have no demo network yet. Train the demo on the Train page, then come back.")
@@ -59,18 +58,21 @@ def controls(screen: Calculator, steps: list[Step]) -> None:
         memory().playing, memory().ticked = not memory().playing, time.monotonic()
 
     with row(vertical_alignment="center"):
-        screen.button("Back", lambda: move(-1), "The step before.", icon=":material/chevron_left:", disabled=not place)
-        screen.button(
-            "Next",
-            lambda: move(1),
-            "The next step.",
-            type="primary",
-            icon=":material/chevron_right:",
-            icon_position="right",
-            disabled=at_end,
-        )
-        label, icon = ("Stop", ":material/pause:") if memory().playing else ("Play", ":material/play_arrow:")
-        screen.button(label, toggle_play, "Go through the steps by itself.", icon=icon, disabled=at_end, key="play")
+        with row(width="content", key="stepper"):
+            screen.button(
+                "Back", lambda: move(-1), "The step before.", icon=":material/chevron_left:", disabled=not place
+            )
+            screen.button(
+                "Next",
+                lambda: move(1),
+                "The next step.",
+                type="primary",
+                icon=":material/chevron_right:",
+                icon_position="right",
+                disabled=at_end,
+            )
+            label, icon = ("Stop", ":material/pause:") if memory().playing else ("Play", ":material/play_arrow:")
+            screen.button(label, toggle_play, "Go through the steps by itself.", icon=icon, disabled=at_end, key="play")
         with row(width="content", vertical_alignment="center"):
             if screen.shows("guessing"):
                 screen.control(st.toggle, "guessing")

@@ -85,7 +85,7 @@ def repeat(screen: Calculator, working: Working) -> None:
         traces = [line("loss", list(curve), list(curve.values()), "train")]
         chart(
             "repeat",
-            figure("The loss after each update", traces, axis("updates"), log_axis("loss E"), showlegend=False),
+            figure("The loss after each update", traces, axis("updates"), log_axis("loss E", traces), showlegend=False),
         )
 
 

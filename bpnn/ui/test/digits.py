@@ -77,7 +77,7 @@ def test_digits(screen: Tester, own: Model | None, origin: str, offer_training: 
                 asked = {"Your network": (taught[1], "a copy that you corrected")}
                 screen.left_behind += " Your corrections cannot travel in a link: it opens the network without them."
             if screen.shows("bundled") or not asked:
-                asked["Bundled network"] = bundled_model(), "comes ready trained"
+                asked["Bundled network"] = bundled_model(), "ready trained"
             prompt = refusal or _PROMPTS[screen.state.digit_from]
             cards = [answer_card(title, about, model, pixels, prompt, truth) for title, (model, about) in asked.items()]
             panel("answer", views("test").side_by_side(cards, lessons.alterations(screen.state)))

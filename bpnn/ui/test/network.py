@@ -43,10 +43,8 @@ def own_model(screen: Tester) -> tuple[Model | None, str]:
         screen.left_behind = cannot_travel(screen.state.network.source)
     if model is None or ticket is None:
         return None, ""
-    return (
-        model,
-        f"{'still training' if ticket.running else 'trained by you'}, {ticket.run.history[-1].test.accuracy:.1%} on test data",
-    )
+    progress = "still training" if ticket.running else "trained by you"
+    return model, f"{progress}, {ticket.run.history[-1].test.accuracy:.1%} on test data"
 
 
 def offer_training(screen: Tester, has_model: bool, was_running: bool) -> None:

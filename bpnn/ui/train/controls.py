@@ -72,6 +72,7 @@ def _main_button(screen: Trainer, ticket: Ticket | None, running: bool) -> None:
             partial(actions.train_further, screen, ticket),
             more,
             disabled=ticket.run.stop == "diverged",
+            key="further",  # or a late click on Pause would land here
         )
 
 

@@ -5,6 +5,7 @@ from functools import partial
 
 import streamlit as st
 
+from bpnn.archives import MB
 from bpnn.data import plane
 from bpnn.data.columns import TableDataset
 from bpnn.data.defaults import DataKind, default_recipe
@@ -20,7 +21,7 @@ from bpnn.ui.screen import row
 from bpnn.ui.student import student
 from bpnn.ui.train.state import Trainer, bench
 
-MAX_NETWORK_BYTES = 8_000_000  # as a file and unpacked; a server holds one for each student
+MAX_NETWORK_BYTES = 8 * MB  # as a file and unpacked; a server holds one for each student
 PREVIEW_ROWS, PREVIEW_COLUMNS = 4, 14
 
 
@@ -38,17 +39,20 @@ def _use_label(screen: Trainer, file: TableFile) -> None:
 def _take_table(screen: Trainer, name: str, content: bytes) -> None:
     from bpnn.data.tables import read_table
 
-    table, digest, expected = (
-        read_table(content, name),
+    with st.spinner("Reading the table…"):
+        table = read_table(content, name)
+    digest, expected = (
         hashlib.sha256(content).hexdigest()[:32],
         screen.state.source.table,
     )
     is_expected = expected is not None and expected.digest == digest and expected.label <= len(table.names)  # by a link
     file = TableFile(name=name[-100:], digest=digest, label=table.names.index(table.likely_label) + 1)
     bench().table = table
-    if not is_expected:
-        screen.change(recipe=screen.state.recipe.but(epochs=default_recipe("table", table.row_count).epochs))
     _use_label(screen, expected if expected and is_expected else file)
+    if not is_expected and (shared := student().table):
+        rows = len(shared.dataset.train)
+        recipe = screen.state.recipe.but(epochs=default_recipe("table", rows).epochs)
+        screen.change(recipe=recipe, pace="quick" if rows <= 500 else "full")
 
 
 def own_table(screen: Trainer, started: bool) -> None:
@@ -61,7 +65,7 @@ def own_table(screen: Trainer, started: bool) -> None:
             "A table with an example in each row: CSV, TSV or xlsx",
             partial(_take_table, screen),
             MAX_FILE_BYTES,
-            help=f"Up to {MAX_FILE_BYTES // 10**6} MB and {MAX_ROWS:,} rows. One column must hold the class to learn.",
+            help=f"Up to {MAX_FILE_BYTES // MB} MB and {MAX_ROWS:,} rows. One column must hold the class to learn.",
         )
         if table is None or file is None:
             return
@@ -103,7 +107,7 @@ def _kind_of(model: Model) -> DataKind:
 def _take_network(_: str, content: bytes) -> None:
     model = load_model(content)
     if sum(parameter.nbytes for parameter in model.network.parameters) > MAX_NETWORK_BYTES:
-        raise InputError(f"Unpacked, this network is over the page's limit of {MAX_NETWORK_BYTES // 10**6} MB.")
+        raise InputError(f"Unpacked, this network is over the page's limit of {MAX_NETWORK_BYTES // MB} MB.")
     kind = _kind_of(model)
     student().loaded[kind], student().newest = model, kind
 

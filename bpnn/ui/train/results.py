@@ -6,6 +6,7 @@ import numpy as np
 import streamlit as st
 
 from bpnn.activations import Array
+from bpnn.data.columns import TableDataset
 from bpnn.dataset import Dataset
 from bpnn.metrics import confident_mistakes, confusion, outputs
 from bpnn.runs.ticket import Ticket
@@ -21,9 +22,10 @@ _test_outputs: WeakKeyDictionary[Run, Array] = WeakKeyDictionary()
 
 def _example(data: Dataset, y: Array, row: int) -> dict[str, object]:
     x = data.test[row : row + 1].inputs()[0]
+    cells = data.encoding.describe(x) if isinstance(data, TableDataset) else [f"{value:.2f}" for value in x[:2]]
     return {
         "picture": ink_picture(x.reshape(data.image_shape)) if data.image_shape else "",
-        "inputs": ", ".join(f"{value:.2f}" for value in x[:4]) + ", …" * (len(x) > 4),
+        "inputs": ", ".join(cells[:6]) + ", …" * (len(cells) > 6),
         "truth": data.classes[data.test.labels[row]],
         "answer": data.classes[y[row].argmax()],
         "level": float(y[row].max()),
@@ -44,7 +46,7 @@ def results(screen: Trainer, ticket: Ticket | None) -> None:
     else:
         rows = confident_mistakes(y, labels)
         title = (
-            f"Most confident mistakes, of {len(rows):,} on the test examples"
+            f"The most confident mistakes ({len(rows):,} in the test examples)"
             if len(rows)
             else "No mistakes on the test examples"
         )

@@ -12,7 +12,7 @@ from bpnn.settings import Recipe, parse_layers
 from bpnn.ui.components import panel, views
 from bpnn.ui.screen import declared_options, number_box, row
 from bpnn.ui.student import student
-from bpnn.ui.train.state import Trainer
+from bpnn.ui.train.state import Trainer, start
 
 _CHOICES = ("activation", "output", "loss", "optimizer", "schedule")
 _NUMBERS = {
@@ -58,6 +58,7 @@ def settings(screen: Trainer) -> None:
         screen.control(st.toggle, "recipe.biases")
         if kind == "mnist":
             screen.control(st.toggle, "recipe.augment")
+        screen.button("Start with these settings", partial(start, screen), "Replaces any run on this data.")
         screen.button("Usual settings", restore, "Go back to the settings that work for this data.")
     st.caption(
         "These apply from the next Start. A new activation or optimiser brings a learning rate that suits it. "

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from bpnn.data.tables import Table
 
 Pace = Literal["slow", "steady", "quick", "full"]
-PACES: dict[Pace, float | None] = {"slow": 2, "steady": 60, "quick": 300, "full": None}  # updates a second
+PACES: dict[Pace, float | None] = {"slow": 2, "steady": 60, "quick": 200, "full": None}  # updates a second
 _USUAL_PACE: dict[DataKind, Pace] = {"demo": "steady", "xor": "quick", "circles": "quick", "spiral": "quick"}
 
 

@@ -47,9 +47,9 @@ def watch(ticket: Ticket) -> None:
     curves, inside = st.columns([9, 11], gap="medium")
     with curves:
         chart("loss", run_chart(run, history, "loss", bench().before_rewind))
-        chart("accuracy", run_chart(run, history, "accuracy", bench().before_rewind, height=175))
+        chart("accuracy", run_chart(run, history, "accuracy", bench().before_rewind, height=155))
     with inside:
-        show_inside("inside", run, data, 400)
+        show_inside("inside", run, data, 380)
 
 
 def layers(ticket: Ticket) -> None:
