@@ -10,7 +10,6 @@ from bpnn.errors import InputError
 from bpnn.teaching.exercises import LEVELS, Exercise, LevelName, generate
 from bpnn.teaching.markup import environment, lesson_style
 from bpnn.teaching.notation import as_text
-from bpnn.teaching.problem import Problem
 
 MAX_STUDENTS, MAX_NAME = 300, 80
 _TEMPLATES = environment()
@@ -38,12 +37,13 @@ class Worksheets:
     names: list[str]  # an empty one leaves a line to write on
 
     def variants(self) -> list[tuple[str, Exercise]]:
-        """All different. A longer list starts with the same ones, so a latecomer can be added."""
-        problems: dict[Problem, None] = {}
+        """No two have the same answers. A longer list starts with the same ones, so a latecomer can be added."""
+        by_answers: dict[tuple[float, ...], Exercise] = {}
         attempts = count()
-        while len(problems) < len(self.names):
-            problems[generate(self.level, f"{self.seed} sheet {next(attempts)}")] = None
-        return [(name, Exercise(self.level, problem)) for name, problem in zip(self.names, problems, strict=True)]
+        while len(by_answers) < len(self.names):
+            exercise = Exercise(self.level, generate(self.level, f"{self.seed} sheet {next(attempts)}"))
+            by_answers.setdefault(tuple(round(question.value, 4) for question in exercise.questions), exercise)
+        return list(zip(self.names, by_answers.values(), strict=True))
 
     def _page(self, title: str, is_key: bool) -> str:
         return _TEMPLATES.get_template("worksheets.html").render(

@@ -79,9 +79,12 @@ def launch(playwright):
 
 def button(page, name):
     """A visible button by its words, whatever icon it has."""
-    return page.locator("button:visible").filter(has=page.get_by_text(name, exact=True)).or_(
-        page.locator(f'button:visible:text-is("{name}")')
-    ).first
+    return (
+        page.locator("button:visible")
+        .filter(has=page.get_by_text(name, exact=True))
+        .or_(page.locator(f'button:visible:text-is("{name}")'))
+        .first
+    )
 
 
 def settle(page):
@@ -100,3 +103,33 @@ def draw(page, strokes):
         for x, y in stroke[1:]:
             page.mouse.move(box["x"] + x, box["y"] + y, steps=1 if len(stroke) > 10 else 6)
         page.mouse.up()
+
+
+def click(page, name):
+    button(page, name).click()
+    settle(page)
+
+
+def fill(page, label, text):
+    box = page.locator(f'[aria-label="{label}"]:is(input, textarea)')
+    box.fill(text)
+    box.blur()
+    settle(page)
+
+
+def pick(page, label, option):
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option).click()
+    settle(page)
+
+
+def upload(page, name, content):
+    page.locator("input[type=file]").set_input_files(
+        {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+    )
+
+
+def download(page, name):
+    with page.expect_download() as started:
+        button(page, name).click()
+    return Path(started.value.path()).read_bytes()

@@ -2,13 +2,18 @@
 
 import streamlit as st
 
-from bpnn.data.defaults import default_recipe
+from bpnn.data.defaults import DataKind, default_recipe
 from bpnn.storage import Model
 from bpnn.ui.components import panel, views
 from bpnn.ui.experiments import DATA_NAMES, Experiment, Source, cannot_travel
 from bpnn.ui.live import live, share_done, waiting_note
 from bpnn.ui.student import pool, student
 from bpnn.ui.test.state import Tester, desk
+
+
+def _source_of(kind: DataKind) -> object:
+    ticket = student().runs.get(kind)
+    return ticket.data.key if ticket and kind not in student().loaded else None
 
 
 def choose_task(screen: Tester) -> None:
@@ -19,6 +24,8 @@ def choose_task(screen: Tester) -> None:
     if newest := student().newest:
         student().newest = None
         turn_to(newest)
+        if not screen.state.network or screen.state.network.source != _source_of(newest):
+            screen.change(typed=())  # they were for another table's columns
     if screen.shows("task"):
         offered = {"mnist", "demo", screen.state.task, *student().runs, *student().loaded}
         names = {kind: name for kind, name in {"mnist": "", **DATA_NAMES}.items() if kind in offered}

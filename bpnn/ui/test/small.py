@@ -94,11 +94,11 @@ def test_row(screen: Tester, model: Model | None, origin: str, offer_training: C
     if model:
         columns = model.encoding.columns if model.encoding else ()
         usual = {column.name: column.typical for column in columns} or {"x₁": "1", "x₂": "0"}
-        typed = dict(zip(usual, screen.state.typed, strict=True)) if len(screen.state.typed) == len(usual) else usual
+        changed = dict(screen.state.typed)
+        typed = {name: changed.get(number, text) for number, (name, text) in enumerate(usual.items())}
 
         def edited(number: str, text: str) -> None:
-            now = screen.state.typed if len(screen.state.typed) == len(usual) else usual.values()
-            screen.change(typed=[text if n == int(number) else old for n, old in enumerate(now)])
+            screen.change(typed=list({**dict(screen.state.typed), int(number): text}.items()))
 
         choices = {column.name: column.categories for column in columns}
         x, prompt = None, ""

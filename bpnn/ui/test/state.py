@@ -65,7 +65,7 @@ class TestState(Settings):
     shape_from: Literal["grid", "draw", "example"] = "grid"
     grid: Pixels = ""
     example: int = Field(1, ge=1, le=10_000, title="Test picture", description="None of these was used for training.")
-    typed: tuple[Annotated[str, Field(max_length=200)], ...] = Field((), max_length=5000)
+    typed: tuple[tuple[int, Annotated[str, Field(max_length=100)]], ...] = Field((), max_length=60)  # by column number
     centring: bool = Field(
         True, title="Crop and centre", description="Switch it off, draw small in a corner, and see the network fail."
     )

@@ -1,0 +1,51 @@
+import os
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.harness import Server, chromium_path, launch, settle
+
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="package")
+def browser():
+    with sync_playwright() as playwright:
+        if not chromium_path(playwright):
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(
+                "No Chromium: install it, or name it in BPNN_CHROMIUM"
+            )
+        yield launch(playwright)
+
+
+@pytest.fixture(scope="package")
+def server(browser):
+    with Server() as running:
+        yield running
+    assert "Traceback" not in running.log
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens an address as a new student. No page may fail, or ask anything of another server."""
+    contexts, trouble = [], []
+
+    def open_page(url, phone=False):
+        size = {"width": 390, "height": 740} if phone else {"width": 1280, "height": 720}
+        contexts.append(browser.new_context(viewport=size, has_touch=phone, is_mobile=phone))
+        page, own = contexts[-1].new_page(), "/".join(url.split("/")[:3])
+        page.set_default_timeout(60_000)
+        page.on("pageerror", lambda error: trouble.append(error))
+        page.on(
+            "request", lambda request: request.url.startswith((own, "data:", "blob:")) or trouble.append(request.url)
+        )
+        page.goto(url)
+        page.wait_for_selector(".page-heading")
+        settle(page)
+        return page
+
+    yield open_page
+    for context in contexts:
+        trouble += [error.inner_text() for page in context.pages for error in page.get_by_test_id("stException").all()]
+        context.close()
+    assert not trouble

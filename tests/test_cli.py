@@ -1,0 +1,112 @@
+import json
+import socket
+import subprocess
+import sys
+from types import SimpleNamespace
+
+import psutil
+import pytest
+from PIL import Image
+
+from bpnn.data.defaults import default_recipe
+from bpnn.data.pictures import draw_strokes
+from bpnn.data.plane import xor
+from bpnn.serve import greeting
+from bpnn.storage import load_model
+from bpnn.teaching.presets import PRESETS
+from bpnn.training import train
+from tests.browser.harness import DIGITS, ROOT
+
+
+@pytest.fixture
+def bpnn(tmp_path):
+    def run(*arguments):
+        paths = [str(tmp_path / word[1:]) if word.startswith("@") else word for word in arguments]
+        return subprocess.run(
+            [sys.executable, "-m", "bpnn", *paths], cwd=ROOT, capture_output=True, text=True, timeout=120
+        )
+
+    return run
+
+
+def test_train_uses_the_pages_defaults(bpnn):
+    report, expected = json.loads(bpnn("train", "--data", "xor", "--json").stdout), train(xor(), default_recipe("xor"))
+    assert (report["train_rows"], report["classes"], report["test_accuracy"]) == (4, ["0", "1"], 1)
+    assert report["train_loss"] == expected.history[-1].train.loss
+    assert report["train_seconds"] > 0
+
+
+def test_train_on_a_table_and_save(bpnn, tmp_path):
+    rows = [f"{'Ä' if n < 20 else 'B'};{n},5;{n % 3}" for n in range(40)]
+    (tmp_path / "t.csv").write_text("\n".join(["kind;size;noise", *rows]), encoding="utf-8")
+    done = bpnn(
+        "train",
+        "--data",
+        "@t.csv",
+        "--label",
+        "1",
+        "--hidden",
+        "6,4",
+        "--optimizer",
+        "momentum",
+        "--save",
+        "@n.npz",
+        "--json",
+    )
+    assert sorted(json.loads(done.stdout)["classes"]) == ["B", "Ä"]
+    assert load_model((tmp_path / "n.npz").read_bytes()).network.sizes == (2, 6, 4, 2)
+
+
+def test_predict_gives_a_line_a_file_in_order(bpnn, tmp_path):
+    draw_strokes(DIGITS["7"], 14).save(tmp_path / "seven.png")
+    Image.new("L", (99, 99), 180).save(tmp_path / "grey.png")
+    done = bpnn("predict", "--json", "@grey.png", "@seven.png", "@missing.png")
+    grey, seven, missing = map(json.loads, done.stdout.splitlines())
+    assert (grey["label"], seven["label"], missing["label"], len(seven["outputs"])) == (None, 7, None, 10)
+    assert "No digit" in grey["error"]
+    assert done.returncode == 1
+
+
+def test_step(bpnn, tmp_path):
+    (tmp_path / "p.json").write_text(PRESETS["mazur"].problem.to_json())
+    report = json.loads(bpnn("step", "@p.json", "--json").stdout)
+    assert report["delta"][1][0] == pytest.approx(0.138498562, abs=1e-9)
+    assert report["new_biases"] == [[0.35, 0.35], [0.6, 0.6]]
+    assert "loss: 0.298371109" in bpnn("step", "@p.json").stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("train --data nowhere", "nowhere"),
+        ("train --data xor --rate nan", "rate"),
+        ("train --data xor --hidden a", "whole numbers"),
+        ("train --data xor --activation swish", "swish"),
+        ("train --data xor --output relu --loss cross-entropy", "sigmoid or softmax"),
+        ("train --data xor --output linear --activation linear --rate 99", "Diverged"),
+        ("train --data xor --save @no/n.npz", "Cannot write"),
+        ("train --data @", "no IDX file"),
+        ("step README.md", "not valid JSON"),
+        ("predict --model README.md x.png", "not a network"),
+    ],
+)
+def test_bad_input_gets_one_line(bpnn, arguments, cause):
+    done = bpnn(*arguments.split(), "--json")
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
+    assert cause in done.stderr
+
+
+def test_a_taken_port_gets_one_line(bpnn):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        done = bpnn("--port", str(taken.getsockname()[1]), "--no-browser")
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+    assert "--port" in done.stderr
+
+
+def test_serving_a_room_prints_the_students_address(monkeypatch):
+    cards = {"lo": "127.0.0.1", "docker0": "192.0.2.1", "wlan0": "198.51.100.7"}
+    monkeypatch.setattr(psutil, "net_if_stats", lambda: dict.fromkeys(cards, SimpleNamespace(isup=True)))
+    addresses = {name: [SimpleNamespace(family=socket.AF_INET, address=address)] for name, address in cards.items()}
+    monkeypatch.setattr(psutil, "net_if_addrs", lambda: addresses)
+    assert greeting("0.0.0.0", 8501).splitlines()[1] == "Students open http://198.51.100.7:8501"
+    assert "--host 0.0.0.0" in greeting("127.0.0.1", 8501)

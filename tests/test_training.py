@@ -1,0 +1,176 @@
+from itertools import cycle
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bpnn.backprop import backward, forward
+from bpnn.batches import Batches
+from bpnn.data import plane
+from bpnn.data.defaults import default_recipe, retuned
+from bpnn.data.demo import standard_demo
+from bpnn.data.idx import load_mnist
+from bpnn.dataset import Dataset, Split
+from bpnn.history import MAX_POINTS, as_csv
+from bpnn.metrics import confident_mistakes, confusion, layer_health
+from bpnn.network import Network
+from bpnn.settings import Recipe
+from bpnn.training import advance, amend, start, train, why_it_stopped
+
+
+def assert_same_run(one, other):
+    assert (one.updates, one.stop, one.history) == (other.updates, other.stop, other.history)
+    for a, b in zip(one.network.parameters, other.network.parameters, strict=True):
+        np.testing.assert_array_equal(a, b)
+
+
+def in_slices(data, recipe, slices):
+    run = start(data, recipe)
+    for updates in cycle(slices):
+        if run.stop:
+            return run
+        run = advance(run, data, updates)
+
+
+def test_default_mnist_run():
+    last = train(load_mnist(), default_recipe("mnist")).history[-1]
+    assert (last.train.rows, last.test.rows) == (60_000, 10_000)
+    assert last.test.accuracy >= 0.978
+
+
+def test_nielsens_recipe():
+    recipe = Recipe(
+        hidden=(30,),
+        activation="sigmoid",
+        output="sigmoid",
+        loss="half-squared",
+        rate=3,
+        batch=10,
+        epochs=30,
+        schedule="constant",
+    )
+    assert train(load_mnist(), recipe).history[-1].test.accuracy >= 0.95
+
+
+def test_the_demo_learns_for_95_of_100_seeds():
+    data = standard_demo().dataset()
+    runs = [train(data, default_recipe("demo", seed=seed)) for seed in range(100)]
+    assert runs[0].network.sizes == (9, 5, 3)
+    assert sum(run.stop == "tolerance" and run.history[-1].test.accuracy == 1 for run in runs) >= 95
+
+
+@pytest.mark.parametrize("activation", ["sigmoid", "bipolar", "tanh", "relu"])
+@pytest.mark.parametrize("kind", ["demo", "xor", "circles", "spiral"])
+def test_each_activation_brings_defaults_that_work(kind, activation):
+    data = standard_demo().dataset() if kind == "demo" else plane.DATASETS[kind]()
+    recipe = retuned(kind, default_recipe(kind), activation=activation)
+    assert train(data, recipe).history[-1].train.accuracy >= 0.98
+
+
+def test_a_typed_rate_survives_other_changes():
+    assert retuned("mnist", default_recipe("mnist", rate=0.123), batch=8).rate == 0.123
+    assert retuned("mnist", default_recipe("mnist"), output="linear").loss == "half-squared"
+
+
+@given(
+    st.lists(st.integers(1, 60), min_size=1, max_size=5),
+    st.sampled_from(["sgd", "momentum", "adam"]),
+    st.sampled_from([0, 7, 64]),
+    st.sampled_from([0, 0.5]),
+)
+def test_slicing_never_changes_a_run(slices, optimizer, batch, tolerance):
+    recipe = Recipe(
+        hidden=(4,),
+        optimizer=optimizer,
+        batch=batch,
+        rate=0.05,
+        l2=0.01,
+        tolerance=tolerance,
+        rate_changes=((3, 0.1),),
+        further=(2,),
+    )
+    assert_same_run(in_slices(plane.circles(), recipe, slices), train(plane.circles(), recipe))
+
+
+def test_slicing_never_changes_an_augmented_run():
+    recipe = Recipe(hidden=(8,), train_size=700, epochs=2, augment=True)
+    whole = train(load_mnist(), recipe)
+    assert_same_run(in_slices(load_mnist(), recipe, [1, 5]), whole)
+    assert whole.history[-1] != train(load_mnist(), recipe.but(augment=False)).history[-1]
+
+
+def test_changes_made_on_the_way_replay_from_the_recipe():
+    data, recipe = plane.circles(), default_recipe("circles", tolerance=0.3, schedule="decay")
+    run = advance(start(data, recipe), data, 20)
+    run = advance(amend(run, recipe.but(rate_changes=[(20, 0.5)])), data, 10**6)
+    assert run.stop == "tolerance"
+    further = advance(amend(run, run.recipe.but(further=[3])), data, 10**6)
+    assert further.epoch == run.epoch + 3
+    assert_same_run(further, train(data, further.recipe))
+
+
+def test_advance_leaves_its_argument_alone():
+    run = start(plane.xor(), Recipe(optimizer="adam"))
+    assert_same_run(advance(run, plane.xor(), 3), advance(run, plane.xor(), 3))
+    assert run.updates == 0
+
+
+def test_the_rate_decays_in_a_line_and_a_huge_batch_is_one_mean():
+    rng = np.random.default_rng(0)
+    split = Split(rng.normal(size=(5000, 3)).astype(np.float32), rng.integers(0, 2, 5000))
+    data, recipe = Dataset("noise", ("a", "b"), split, split), Recipe(hidden=(), batch=0, rate=0.8, epochs=4)
+    network = start(data, recipe).network
+    for rate in (0.8, 0.6, 0.4, 0.2):
+        gradients = backward(network, forward(network, split.x), split.targets(2, "softmax"), recipe.loss)
+        for parameter, gradient in zip(network.parameters, gradients.parameters, strict=True):
+            parameter -= rate * gradient
+    np.testing.assert_allclose(train(data, recipe).network.weights[0], network.weights[0], atol=1e-5)
+
+
+@pytest.mark.parametrize("batch", [1, 7, 299, 0])
+def test_an_epoch_shows_every_example_once(batch):
+    batches = Batches(plane.circles(), Recipe(batch=batch))
+    seen = np.vstack([x for parts in batches.between(batches.per_epoch, 2 * batches.per_epoch) for x, _, _ in parts])
+    assert sorted(seen.tolist()) == sorted(plane.circles().train.x.tolist())
+
+
+def test_it_says_why_it_stopped():
+    data = standard_demo().dataset()
+    reached = train(data, default_recipe("demo"))
+    assert reached.history[-1].train.loss <= 0.005 < reached.history[-2].train.loss
+    assert "Reached the tolerance" in why_it_stopped(reached)
+    assert "limit of 2 epochs" in why_it_stopped(train(data, default_recipe("demo", epochs=2)))
+
+
+@pytest.mark.parametrize("batch", [1, 0])
+def test_a_diverging_run_keeps_its_last_finite_weights(batch):
+    recipe = Recipe(hidden=(8,), activation="linear", output="linear", loss="squared", rate=50, batch=batch, epochs=100)
+    run = train(plane.circles(), recipe)
+    assert run.stop == "diverged"
+    assert run.network.is_finite()
+    assert np.abs(run.network.weights[0]).max() > 1e4
+    assert "lower learning rate" in why_it_stopped(run)
+    assert_same_run(in_slices(plane.circles(), recipe, [1]), run)
+
+
+def test_the_history_is_bounded_and_downloads():
+    run = train(plane.xor(), default_recipe("xor", tolerance=0, epochs=3000))
+    assert MAX_POINTS / 2 <= len(run.history) <= MAX_POINTS
+    heading, first, *_, last = as_csv(run.history).splitlines()
+    assert heading.startswith("updates,epoch,train_loss,train_accuracy")
+    assert (first.split(",")[0], last.split(",")[0]) == ("0", "3000")
+
+
+def test_confusion_and_confident_mistakes():
+    y, labels = np.array([[0.6, 0.4], [0.1, 0.9], [0.9, 0.1], [0.8, 0.2]]), np.array([1, 1, 1, 0])
+    assert confusion(y, labels).tolist() == [[1, 0], [2, 1]]
+    assert confident_mistakes(y, labels).tolist() == [2, 0]
+
+
+def test_dead_and_saturated_neurons_are_counted():
+    weights = [np.array([[1, -1, -1, -1]], np.float32), np.array([[20, 0]] * 4, np.float32)]
+    health = layer_health(
+        Network(weights, None, ("relu", "sigmoid")), Split(np.ones((1, 1), np.float32), np.array([0])), "squared"
+    )
+    assert [layer.stuck for layer in health] == [0.75, 0.5]

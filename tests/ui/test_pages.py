@@ -1,0 +1,61 @@
+"""Every page, in random states, without a browser."""
+
+import plotly.graph_objects as go
+import pytest
+import streamlit
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from streamlit.testing.v1 import AppTest
+
+from bpnn.data.defaults import default_recipe
+from bpnn.data.plane import xor
+from bpnn.training import train
+from bpnn.ui import curves
+from bpnn.ui.experiments import Experiment, Source
+from bpnn.ui.inside import decision_map
+from bpnn.ui.links import Note, decode, encode
+from bpnn.ui.navigation import LESSONS, page_file
+from bpnn.ui.train.compare import differences
+from tests.ui.states import MODELS, STATES
+
+
+@pytest.fixture(autouse=True, scope="module")
+def stop_the_workers():
+    yield
+    streamlit.cache_resource.clear()
+
+
+@pytest.mark.parametrize("page", LESSONS)
+@settings(max_examples=25)
+@given(data=st.data())
+def test_any_link_opens_a_working_page(page, data):
+    state = data.draw(STATES[page])
+    app = AppTest.from_file(page_file(page), default_timeout=60)
+    app.session_state["navigated"] = True
+    app.query_params.update(encode(page, state, Note()))
+    app.run()
+    assert not app.exception
+    screen = app.session_state["screens"][page]
+    assert not screen.link_trouble
+    shown, _ = decode(page, MODELS[page], screen.query())
+    assert shown == state or (page == "test" and shown.but(grid=state.grid) == state)
+
+
+def test_plotly_accepts_our_figures():
+    run = train(xor(), default_recipe("xor", rate_changes=[(5, 0.2)]))
+    figures = [
+        curves.run_chart(run, run.history, "loss", run.history),
+        curves.comparison_chart({"a": run}, "test", "accuracy"),
+        curves.layer_chart(run, run.history, "gradient"),
+        decision_map(run.network, xor(), 300),
+    ]
+    for figure in figures:
+        checked = go.Figure(figure["traces"], figure["layout"])
+        assert checked.layout.xaxis.title.text
+        assert checked.layout.yaxis.title.text
+
+
+def test_a_comparison_names_just_the_settings_that_differ():
+    one = Experiment(source=Source.standard("xor"), recipe=default_recipe("xor"))
+    other = one.but(recipe=one.recipe.but(rate=2, hidden=()))
+    assert differences([one, other]) == {"Hidden layers": ["8", "none"], "Learning rate": ["0.3", "2"]}
