@@ -3,14 +3,14 @@
     x input    w weight    b bias    u = Σ w·x + b    y = f(u)    t target    E loss    δ = ∂E/∂u
 
 Each row of x, u, y, t and δ is one example, so a single example is a batch of one.
-`np.dot` multiplies matrices: it does the sum Σ for every neuron and every example at once.
+`a.dot(b)` multiplies matrices: it does the sum Σ for every neuron and every example at once.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from bpnn.activations import ACTIVATIONS, Array
+from bpnn.activations import ACTIVATIONS, Array, ones
 from bpnn.losses import Loss, loss_terms, output_delta
 from bpnn.network import Network
 
@@ -40,7 +40,7 @@ def forward(network: Network, x: Array) -> Trace:
     """Send the input through the layers, from left to right."""
     trace = Trace([], [], [])
     for layer, w in enumerate(network.weights):
-        u = np.dot(x, w)
+        u = x.dot(w)
         if network.biases:
             u += network.biases[layer]
         y = ACTIVATIONS[network.activations[layer]].f(u)
@@ -57,24 +57,26 @@ def mean_loss(network: Network, trace: Trace, t: Array, loss: Loss) -> float:
     return float(terms.sum(dtype=np.float64)) / len(t)
 
 
-def backward(network: Network, trace: Trace, t: Array, loss: Loss) -> Gradients:
-    """Send the blame for the error back through the layers, from right to left."""
+def backward(network: Network, trace: Trace, t: Array, loss: Loss, scale: float = 1.0) -> Gradients:
+    """Send the blame for the error back through the layers, from right to left. All results are times `scale`."""
+    gradients = Gradients([], [], [])
     delta = output_delta(loss, network.activations[-1], trace.y[-1], t)
-    delta /= len(t)  # E is the mean over the batch
-    deltas = [delta]
+    delta *= scale / len(t)  # E is the mean over the batch
 
-    # A hidden neuron's δ: the δs that it feeds, each times the weight on the way, times its own slope.
-    for layer in range(len(network.weights) - 1, 0, -1):
-        delta = np.dot(delta, network.weights[layer].T)
-        delta *= ACTIVATIONS[network.activations[layer - 1]].slope(trace.y[layer - 1])
-        deltas.insert(0, delta)
-
-    # A weight's gradient: the signal at its start times the δ at its end. A bias's signal is always 1.
-    dE_dw = [np.dot(x.T, delta) for x, delta in zip(trace.x, deltas, strict=True)]
-    dE_db = [np.add.reduce(delta) for delta in deltas] if network.biases else []
-    return Gradients(deltas, dE_dw, dE_db)
+    for layer in reversed(range(len(network.weights))):
+        x = trace.x[layer]
+        gradients.deltas.insert(0, delta)
+        # A weight's gradient: the signal at its start times the δ at its end. A bias's signal is always 1.
+        gradients.weights.insert(0, x.T.dot(delta))
+        if network.biases:
+            gradients.biases.insert(0, ones(len(x), x.dtype).dot(delta))
+        # A hidden neuron's δ: the δs that it feeds, each times the weight on the way, times its own slope.
+        if layer > 0:
+            delta = delta.dot(network.weights[layer].T)
+            delta *= ACTIVATIONS[network.activations[layer - 1]].slope(x)
+    return gradients
 
 
 def input_gradient(network: Network, gradients: Gradients) -> Array:
     """∂E/∂x: one step further back than training needs. It tells which inputs mattered."""
-    return np.dot(gradients.deltas[0], network.weights[0].T)
+    return gradients.deltas[0].dot(network.weights[0].T)

@@ -17,7 +17,7 @@ class Split:
         return len(self.labels)
 
     def __getitem__(self, rows: slice | Array) -> "Split":
-        return Split(self.x[rows], self.labels[rows])
+        return Split(self.x[rows] if isinstance(rows, slice) else self.x.take(rows, axis=0), self.labels[rows])
 
     def inputs(self) -> Array:
         """What the network receives: float32, with pixels scaled to 0…1."""

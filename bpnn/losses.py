@@ -4,7 +4,7 @@ from typing import Literal
 
 import numpy as np
 
-from bpnn.activations import ACTIVATIONS, Array, softmax_chain
+from bpnn.activations import ACTIVATIONS, Array, row_sums, softmax_chain
 from bpnn.errors import InputError
 
 Loss = Literal["half-squared", "squared", "cross-entropy"]
@@ -26,7 +26,7 @@ def loss_terms(loss: Loss, output: str, u: Array, y: Array, t: Array) -> Array:
     if output == "sigmoid":  # −t·ln y − (1 − t)·ln(1 − y)
         return t * np.logaddexp(0, -u) + (1 - t) * np.logaddexp(0, u)
     shifted = u - u.max(axis=-1, keepdims=True)  # −t·ln y
-    return t * (np.log(np.exp(shifted).sum(axis=-1, keepdims=True)) - shifted)
+    return t * (np.log(row_sums(np.exp(shifted))) - shifted)
 
 
 def output_delta(loss: Loss, output: str, y: Array, t: Array) -> Array:
@@ -34,6 +34,6 @@ def output_delta(loss: Loss, output: str, y: Array, t: Array) -> Array:
     if loss == "cross-entropy":
         check_pair(loss, output)
         # The logarithm's derivative cancels the activation's. With softmax, Σt is usually 1.
-        return y - t if output == "sigmoid" else y * t.sum(axis=-1, keepdims=True) - t
+        return y - t if output == "sigmoid" else y * row_sums(t) - t
     dE_dy = y - t if loss == "half-squared" else 2 * (y - t)
     return softmax_chain(y, dE_dy) if output == "softmax" else dE_dy * ACTIVATIONS[output].slope(y)

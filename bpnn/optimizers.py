@@ -22,7 +22,8 @@ class GradientDescent:
 
     def step(self, parameters: list[Array], gradients: list[Array], rate: float) -> None:
         for w, gradient in zip(parameters, gradients, strict=True):
-            gradient *= rate
+            if rate != 1:
+                gradient *= rate
             w -= gradient
 
 

@@ -9,7 +9,7 @@ from bpnn.errors import InputError, first_problem
 from bpnn.losses import Loss, check_pair
 from bpnn.optimizers import OptimizerName
 
-Rate = Annotated[float, Field(gt=0, le=1000)]
+Rate = Annotated[float, Field(ge=1e-9, le=1000)]
 Epochs = Annotated[int, Field(ge=1, le=100_000)]
 Seed = Annotated[int, Field(ge=0, le=2**32 - 1)]
 Update = Annotated[int, Field(ge=0, le=10**12)]
@@ -51,7 +51,7 @@ class Recipe(Settings):
     schedule: Literal["constant", "decay"] = Field(
         "decay", title="Rate schedule", description="With decay, the rate falls in a straight line to 0 by the end."
     )
-    rate: Rate = Field(0.4, title="Learning rate", description="How far each update moves the weights.")
+    rate: Rate = Field(0.6, title="Learning rate", description="How far each update moves the weights.")
     batch: int = Field(
         64,
         ge=0,
@@ -60,7 +60,7 @@ class Recipe(Settings):
         description="Examples for each update: 1 is online, 0 is all of them.",
     )
     epochs: Epochs = Field(
-        5, title="Epoch limit", description="An epoch is one pass through all the training examples."
+        8, title="Epoch limit", description="An epoch is one pass through all the training examples."
     )
     tolerance: float = Field(
         0.0, ge=0, le=100, title="Tolerance", description="Stop when the training loss is at or under this. 0 is off."

@@ -17,7 +17,6 @@ from bpnn.backprop import backward, forward
 from bpnn.batches import Batch, Batches
 from bpnn.dataset import Dataset
 from bpnn.history import MAX_POINTS, Point, first_spacing, measure
-from bpnn.losses import Loss
 from bpnn.metrics import score
 from bpnn.network import Network, random_network
 from bpnn.optimizers import Optimizer, add_weight_decay, make_optimizer
@@ -90,25 +89,23 @@ def amend(run: Run, recipe: Recipe) -> Run:
 def _descend(run: Run, batches: Batches, last: int) -> None:
     """The heart of training."""
     network, recipe, parameters = run.network, run.recipe, run.network.parameters
-    rate = recipe.rate_after(run.updates)
+    first_rate = recipe.rate_after(run.updates)
     decay = 1 / len(run.leg) if recipe.schedule == "decay" else 0
     for batch in batches.between(run.updates, last):
-        gradients = _gradients(network, batch, recipe.loss)
-        if recipe.l2:
-            add_weight_decay(network.weights, gradients, recipe.l2)
-        run.optimizer.step(parameters, gradients, rate * (1 - decay * (run.updates - run.leg.start)))
+        rate = first_rate * (1 - decay * (run.updates - run.leg.start))
+        # Plain descent needs only rate·gradient, and it is quicker to scale a few δs than every weight's gradient.
+        scale = rate if recipe.optimizer == "sgd" else 1.0
+        run.optimizer.step(parameters, _gradients(network, batch, recipe, scale), rate / scale)
         run.updates += 1
 
 
-def _gradients(network: Network, batch: Batch, loss: Loss) -> list[Array]:
+def _gradients(network: Network, batch: Batch, recipe: Recipe, scale: float) -> list[Array]:
     total: list[Array] = []
     for x, t, share in batch:
-        gradients = backward(network, forward(network, x), t, loss).parameters
-        if share == 1:
-            return gradients
-        total = total or [np.zeros_like(gradient) for gradient in gradients]
-        for so_far, gradient in zip(total, gradients, strict=True):
-            so_far += share * gradient
+        part = backward(network, forward(network, x), t, recipe.loss, scale * share).parameters
+        total = list(map(np.add, total, part)) if total else part
+    if recipe.l2:
+        add_weight_decay(network.weights, total, scale * recipe.l2)
     return total
 
 

@@ -5,9 +5,11 @@ A link spells out every field, so no default can change its meaning. zlib's chec
 
 import base64
 import json
+import math
+import struct
 import zlib
 from collections.abc import Mapping
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar
 
 from pydantic import Field
 
@@ -38,8 +40,27 @@ def _contents(page: str, state: Settings, note: Note) -> dict[str, object]:
 
 
 def pack(contents: object) -> str:
-    text = json.dumps(contents, ensure_ascii=False, separators=(",", ":"))
-    return base64.urlsafe_b64encode(zlib.compress(text.encode())).decode().rstrip("=")
+    """A long decimal is shorter as its eight bytes, so it follows the JSON, where NaN holds its place."""
+    set_aside: list[float] = []
+
+    def shorten(decimal: str) -> float:
+        if len(decimal) < 10:
+            return float(decimal)
+        set_aside.append(float(decimal))
+        return math.nan
+
+    text = json.dumps(json.loads(json.dumps(contents), parse_float=shorten), ensure_ascii=False, separators=(",", ":"))
+    content = text.encode() + b"\0" + struct.pack(f"<{len(set_aside)}d", *set_aside)
+    return base64.urlsafe_b64encode(zlib.compress(content, 9)).decode().rstrip("=")
+
+
+def _unpack(packed: str) -> Any:
+    unpacker = zlib.decompressobj()
+    text, _, tail = unpacker.decompress(base64.urlsafe_b64decode(packed + "=="), MAX_UNPACKED_BYTES).partition(b"\0")
+    if not unpacker.eof:
+        raise ValueError("It ends early, or unpacks to too much.")
+    set_aside = struct.iter_unpack("<d", tail)
+    return json.loads(text, parse_constant=lambda _: next(set_aside)[0])
 
 
 def encode(page: str, state: Settings, note: Note) -> dict[str, str]:
@@ -55,13 +76,11 @@ def decode(page: str, model: type[State], query: Mapping[str, str]) -> tuple[Sta
         raise InputError("This link was made by a newer bpnn than this server runs.")
     damaged = InputError("This link is cut off or was changed. Ask for the whole link again.")
     try:
-        unpacker = zlib.decompressobj()
-        text = unpacker.decompress(base64.urlsafe_b64decode(packed + "=="), MAX_UNPACKED_BYTES)
-        contents = json.loads(text)
+        contents = _unpack(packed)
         linked_page, state_fields, note_fields = contents["page"], contents["state"], contents["note"]
-    except (ValueError, zlib.error, KeyError, TypeError, RecursionError):
+    except (ValueError, zlib.error, struct.error, StopIteration, KeyError, TypeError, RecursionError):
         raise damaged from None
-    if version != str(VERSION) or not unpacker.eof:
+    if version != str(VERSION):
         raise damaged
     if linked_page != page:
         raise InputError("This link belongs to another page.")

@@ -113,7 +113,7 @@ def declared_options(model: type[Settings], name: str) -> dict[str, Any]:
     for limit in field.metadata:
         if field.annotation in (int, float):
             bounds = {
-                "min_value": getattr(limit, "ge", getattr(limit, "gt", None)),
+                "min_value": getattr(limit, "ge", None),
                 "max_value": getattr(limit, "le", None),
             }
             options |= {option: field.annotation(bound) for option, bound in bounds.items() if bound is not None}

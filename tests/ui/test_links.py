@@ -44,7 +44,10 @@ def test_the_largest_problem_fits_in_8000_characters():
     rng, sizes = np.random.default_rng(0), (12,) * 5
     problem = PRESETS["mazur"].problem.but(**cell_fields(sizes, True, {}, 0), activations=["sigmoid"] * 4)
     problem = problem.but(**cell_fields(sizes, True, {name: rng.normal() for name in cells(problem)}, 0))
-    assert len(urlencode(encode("calculator", CalculatorState(start=problem), Note()))) < 7900
+    note = Note(title="Week 3: a deep one", instructions="Find every hidden δ by hand, then check it here. " * 10)
+    query = encode("calculator", CalculatorState(start=problem), note)
+    assert len(urlencode(query)) < 7900
+    assert decode("calculator", CalculatorState, query)[0].start == problem
 
 
 def test_no_cut_or_edit_ever_loads_something_else():

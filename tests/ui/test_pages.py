@@ -9,6 +9,7 @@ from streamlit.testing.v1 import AppTest
 
 from bpnn.data.defaults import default_recipe
 from bpnn.data.plane import xor
+from bpnn.serve import app_folder
 from bpnn.training import train
 from bpnn.ui import curves
 from bpnn.ui.experiments import Experiment, Source
@@ -30,8 +31,7 @@ def stop_the_workers():
 @given(data=st.data())
 def test_any_link_opens_a_working_page(page, data):
     state = data.draw(STATES[page])
-    app = AppTest.from_file(page_file(page), default_timeout=60)
-    app.session_state["navigated"] = True
+    app = AppTest.from_file(app_folder() / "streamlit_app.py", default_timeout=60).switch_page(page_file(page))
     app.query_params.update(encode(page, state, Note()))
     app.run()
     assert not app.exception
