@@ -101,7 +101,8 @@ def cold_starts():
             times[name].append(time.perf_counter() - began)
     for name, taken in times.items():
         print(
-            f"Cold to 97%, {name}: {median(taken):.2f} s, {counts[name]} epochs, {median(taken) / median(times['bpnn']):.2f}×"
+            f"Cold to 97%, {name}: {median(taken):.2f} s, {counts[name]} epochs, "
+            f"{median(taken) / median(times['bpnn']):.2f}×"
         )
 
 

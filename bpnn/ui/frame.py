@@ -46,7 +46,7 @@ def page(
             notice(screen.link_trouble, "problem")
         if screen.note.title or screen.note.instructions:
             st.html(views("shell").note(screen.note))
-    with st.container():
+    with st.container(key="body"):
         yield screen
     panel("complaint", views("shell").complaint(screen.complaint), lambda *_: None)
     screen.complaint = ""

@@ -14,6 +14,15 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+FIRST_SIGHT = {  # what shows that each page has loaded
+    "home": ".hero svg",
+    "sigmoid": ".chart .point",
+    "calculator": ".stage svg",
+    "train": ".nine",
+    "test": "canvas",
+    "labs": ".chart .point",
+    "practice": ".boxes input",
+}
 DIGITS = {
     "7": [[(70, 60), (205, 62), (130, 230)]],
     "0": [[(140 + 55 * math.sin(n / 4), 140 - 85 * math.cos(n / 4)) for n in range(27)]],

@@ -7,24 +7,14 @@ import pytest
 from playwright.sync_api import expect
 
 from bpnn.ui.navigation import LESSONS
-from tests.browser.harness import ROOT, Server, button, click
-
-ALIVE = {
-    "home": ".hero svg",
-    "sigmoid": ".chart .point",
-    "calculator": ".stage svg",
-    "train": ".nine",
-    "test": "canvas",
-    "labs": ".chart .point",
-    "practice": ".boxes input",
-}
+from tests.browser.harness import FIRST_SIGHT, ROOT, Server, button, click
 
 
 @pytest.mark.parametrize("name", LESSONS)
 def test_each_page_as_the_first_visit_to_a_cold_server(visit, name):
     with Server() as server:
         page = visit(f"{server.url}/{name}".removesuffix("/home"))
-        expect(page.locator(ALIVE[name]).first).to_be_visible()
+        expect(page.locator(FIRST_SIGHT[name]).first).to_be_visible()
         expect(page.get_by_test_id("stTopNavLink")).to_have_count(len(LESSONS))
         page.close()
     assert "Traceback" not in server.log

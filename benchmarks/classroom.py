@@ -1,0 +1,118 @@
+"""Sixty students train on MNIST at once on a loopback server, while a real browser uses the Calculator and the canvas.
+
+python -m benchmarks.classroom [CLASSES]   # classes in a row, 10 if left out
+"""
+
+import asyncio
+import os
+import sys
+import time
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from statistics import median
+
+import numpy as np
+import psutil
+from playwright.sync_api import sync_playwright
+from threadpoolctl import threadpool_limits
+
+from benchmarks.client import Client
+from benchmarks.timing import canvas_answer, next_step, open_page
+from bpnn.data.defaults import default_recipe
+from bpnn.data.idx import load_mnist
+from bpnn.training import train
+from tests.browser.harness import Server, launch
+
+STUDENTS, TIME_LIMIT = 60, 400
+
+
+def reference(seed):
+    """The figures that this seed's page must end with, and the processor time that its run takes."""
+    threadpool_limits(1)
+    data, began = load_mnist(), time.process_time()
+    last = train(data, default_recipe("mnist", seed=seed)).history[-1]
+    return [
+        f"{last.train.loss:.4g}",
+        f"{last.train.accuracy:.1%}",
+        f"{last.test.accuracy:.2%}",
+    ], time.process_time() - began
+
+
+def megabytes(server):
+    main = psutil.Process(server.process.pid)
+    return sum(process.memory_full_info().pss for process in [main, *main.children(recursive=True)]) / 1e6
+
+
+async def lesson(server, seeds):
+    clients, memory = [Client(seed) for seed in seeds], []
+
+    async def watch_memory():
+        while True:
+            memory.append(await asyncio.to_thread(megabytes, server))
+            await asyncio.sleep(3)
+
+    async with asyncio.timeout(TIME_LIMIT):
+        await asyncio.gather(*(client.open(server.url) for client in clients))
+        watching = asyncio.create_task(watch_memory())
+        await asyncio.gather(*(client.train() for client in clients))
+        watching.cancel()
+        memory.append(megabytes(server))
+        await asyncio.gather(*(client.close() for client in clients))
+    return clients, max(memory)
+
+
+def p95(samples):
+    return np.percentile(samples, 95, axis=0)
+
+
+def with_a_browser(server, seeds):
+    with sync_playwright() as playwright, ThreadPoolExecutor(1) as background:
+        browser = launch(playwright)
+        calculator, test = open_page(browser, f"{server.url}/calculator"), open_page(browser, f"{server.url}/test")
+
+        def use():
+            calculator.bring_to_front()
+            step = next_step(calculator)
+            test.bring_to_front()
+            taken = step, canvas_answer(test)
+            time.sleep(0.5)
+            return taken
+
+        idle, loaded = [use() for _ in range(31)][1:], []
+        busy = background.submit(asyncio.run, lesson(server, seeds))
+        while not busy.done():
+            loaded.append(use())
+    for name, quiet, during in zip(("Calculator step", "Canvas answer"), p95(idle), p95(loaded), strict=True):
+        print(
+            f"{name}, p95: {quiet:.0f} ms idle, {during:.0f} ms in class ({len(loaded)} tries), {during / quiet:.1f}×"
+        )
+    return busy.result()
+
+
+def main(classes):
+    with ProcessPoolExecutor(os.cpu_count()) as workers:
+        expected, cpu_seconds = zip(*workers.map(reference, range(STUDENTS)), strict=True)
+    accuracies = sorted(figures[2] for figures in expected)
+    fair = STUDENTS * median(cpu_seconds) / os.cpu_count()
+    print(f"One run: {median(cpu_seconds):.2f} s of processor time; test accuracy {accuracies[0]} to {accuracies[-1]}")
+    with Server() as server:
+        asyncio.run(lesson(server, [1000]))  # starts the workers
+        alone = asyncio.run(lesson(server, [1001]))[0][0].took
+        together, _ = asyncio.run(lesson(server, [1002] * STUDENTS))
+        slowest = max(client.took for client in together)
+        print(f"Alone {alone:.1f} s; on one shared link {slowest:.1f} s, {slowest / alone:.1f}×")
+        for number in range(1, classes + 1):
+            seeds = range(STUDENTS)
+            clients, peak = with_a_browser(server, seeds) if number == 1 else asyncio.run(lesson(server, seeds))
+            wrong = sum(bool(client.errors) or client.figures != expected[client.seed] for client in clients)
+            slowest = max(client.took for client in clients)
+            print(
+                f"Class {number}: {wrong} wrong; first point {max(client.first_point for client in clients):.1f} s; "
+                f"all done {slowest:.0f} s, {slowest / fair:.2f}× the fair share; peak {peak:.0f} MB; "
+                f"{sum(bool(client.saw_sharing) for client in clients)} were told of the wait",
+                flush=True,
+            )
+    print(f"Tracebacks in the server's log: {server.log.count('Traceback')}")
+
+
+if __name__ == "__main__":
+    main(min(20, int(sys.argv[1])) if len(sys.argv) > 1 else 10)
