@@ -6,8 +6,18 @@ import numpy as np
 from PIL import Image
 
 from bpnn.activations import Array
-from bpnn.data.framing import centre_by_mass, merely_shrunk, scale_to_box, trimmed
+from bpnn.data.clutter import pen_marks
+from bpnn.data.framing import centre_by_mass, merely_shrunk, scale_to_box
+from bpnn.data.grouping import group_into_digits
+from bpnn.data.ink import above_grain, ink_contrast
+from bpnn.data.morphology import highest
+from bpnn.data.pictures import working_copy
+from bpnn.data.ruling import without_ruling
 from bpnn.errors import InputError
+
+SMALLEST_DIGIT = 6  # pixels high
+SMALLEST_SIDE = 140  # smaller pictures are enlarged
+STEEPNESS = 900  # an edge of ink, if it went on across the whole picture, would change by at least so many grey levels
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,12 +33,28 @@ class Stages:
 
 def find_digits(picture: Image.Image) -> list[Stages]:
     """Every digit in the picture, in reading order."""
-    ink = 1 - np.asarray(picture.convert("L"), np.float32) / 255
-    if np.ptp(ink) < 0.5:
+    picture = working_copy(picture)
+    if max(picture.size) < SMALLEST_DIGIT or min(picture.size) < 2:
         return []
-    crop = trimmed(ink * (ink >= 0.5))
-    scaled = scale_to_box(crop)
-    return [Stages(ink, crop, scaled, centre_by_mass(scaled), merely_shrunk(ink))]
+    zoom = -(-SMALLEST_SIDE // max(picture.size))  # in a tiny picture, strokes are too thin to measure
+    picture = picture.resize((picture.width * zoom, picture.height * zoom), Image.Resampling.BICUBIC)
+    contrast, faintest = above_grain(ink_contrast(picture))
+    gentlest = STEEPNESS / max(*picture.size, SMALLEST_SIDE * zoom)
+    ink, marks = pen_marks(without_ruling(contrast, faintest), faintest, gentlest)
+    digits = group_into_digits(marks, smallest=max(SMALLEST_DIGIT * zoom, max(ink.shape) / 50))
+    if not digits:
+        return []
+
+    clean = np.zeros_like(ink)
+    for digit in digits:
+        clean[digit.rows, digit.columns] = 1
+    ink = ink * highest(clean > 0, 1)  # with the soft edges of the strokes
+    uncentred, found = merely_shrunk(ink), []
+    for digit in digits:
+        crop = digit.cut_out(ink[digit.rows, digit.columns])
+        scaled = scale_to_box(crop)
+        found.append(Stages(ink, crop, scaled, centre_by_mass(scaled), uncentred))
+    return found
 
 
 def one_digit(picture: Image.Image) -> Stages:

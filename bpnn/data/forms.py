@@ -170,7 +170,7 @@ def written_digits(count: int, rng: np.random.Generator) -> Split:
     labels = np.arange(count) % 10
     pictures = np.empty((count, SIDE * SIDE), np.uint8)
     for row, digit in enumerate(labels):
-        strokes = write(rng.choice(list(FORMS[digit].values())), rng)
+        strokes = write(rng.choice(list(FORMS[int(digit)].values())), rng)
         pen = CANVAS * rng.triangular(0.03, 0.06, 0.22)
         picture = draw_strokes([(stroke * (CANVAS - pen) + pen / 2).tolist() for stroke in strokes], pen, CANVAS)
         pixels = centre_by_mass(scale_to_box(trimmed(np.asarray(picture) < 128)))

@@ -14,7 +14,7 @@ REDRAW_SIDE = 72  # the size at which strokes are made thicker or thinner
 def resized(ink: Array, longest_side: int, how: Image.Resampling = Image.Resampling.BILINEAR) -> Array:
     """The same picture in the same proportions at another size."""
     height, width = (max(1, round(side * longest_side / max(ink.shape))) for side in ink.shape)
-    return np.clip(Image.fromarray(ink.astype(np.float32)).resize((width, height), how), 0, 1)
+    return np.asarray(Image.fromarray(ink.astype(np.float32)).resize((width, height), how)).clip(0, 1)
 
 
 def trimmed(ink: Array) -> Array:

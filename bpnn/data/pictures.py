@@ -1,25 +1,54 @@
 """Pictures from files and from pen strokes."""
 
 import io
+import threading
+import warnings
 from collections.abc import Sequence
+from contextlib import nullcontext, suppress
 
-from PIL import Image, ImageDraw, ImageOps
+import numpy as np
+from PIL import Image, ImageDraw, ImageOps, UnidentifiedImageError
 
 from bpnn.errors import InputError
 
-MAX_PIXELS = 52_000_000  # a "50-megapixel" camera gives a little over 50 million
 MAX_BYTES = 30 * 2**20
-WORKING_SIDE = 900  # enough for a fine pen on a whole page; larger pictures are shrunk to this
+MAX_PIXELS = 52_000_000  # a "50-megapixel" camera gives a little over 50 million
+MAX_PIXELS_BY_FORMAT = {"WEBP": 13_000_000, "TIFF": 13_000_000}  # their decoders hold several copies of the picture
+MAX_SIDE = 30_000
+FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF")
+WORKING_SIDE = 1000  # enough for a fine pen on a whole page
 
 Stroke = Sequence[tuple[float, float]]
 
+_LARGE = 2_000_000  # pixels
+_one_large_picture = threading.Lock()  # a whole class shares one server's memory
+warnings.filterwarnings("ignore", module=r"PIL\.")  # about odd metadata, and sizes that we refuse in our own words
+
 
 def open_picture(content: bytes) -> Image.Image:
+    """The picture in a file: upright, opaque, in RGB, and shrunk to the working size if it is larger."""
+    if len(content) > MAX_BYTES:
+        raise InputError(f"The file is {len(content) / 2**20:.1f} MB; the limit is {MAX_BYTES // 2**20} MB.")
     try:
-        picture = ImageOps.exif_transpose(Image.open(io.BytesIO(content))).convert("RGB")
-    except OSError:
-        raise InputError("This file is not a picture.") from None
-    picture.thumbnail((WORKING_SIDE, WORKING_SIDE))
+        picture = Image.open(io.BytesIO(content), formats=FORMATS)  # reads only the header
+        _check_size(picture)
+        with _one_large_picture if picture.width * picture.height > _LARGE else nullcontext():
+            small = _decode_small(picture)
+    except InputError:
+        raise
+    except UnidentifiedImageError:
+        raise InputError(_why_unknown(content)) from None
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning):
+        raise InputError(f"The picture is far over the limit of {MAX_PIXELS / 1e6:g} megapixels.") from None
+    except Exception:  # each decoder has its own kinds of error for broken bytes
+        raise InputError("The picture is damaged or cut off.") from None
+    return working_copy(small)
+
+
+def working_copy(picture: Image.Image) -> Image.Image:
+    """Any picture as opaque RGB, no larger than the working size."""
+    picture = _opaque(_reduced(picture))
+    picture.thumbnail((WORKING_SIDE, WORKING_SIDE), Image.Resampling.HAMMING)
     return picture
 
 
@@ -34,3 +63,68 @@ def draw_strokes(strokes: Sequence[Stroke], pen_width: float, size: int = 280) -
         for x, y in points:
             pen.ellipse((x - radius, y - radius, x + radius, y + radius), fill=0)
     return picture.reduce(fine)
+
+
+def _why_unknown(content: bytes) -> str:
+    if not content:
+        return "The file is empty."
+    if content[4:8] == b"ftyp" and content[8:11] in (b"hei", b"hev", b"mif", b"msf", b"avi"):
+        return "HEIC and AVIF pictures cannot be read. Save it as JPEG or PNG, or take a screenshot of it."
+    return f"The file is damaged, or is not a picture in one of these formats: {', '.join(FORMATS)}."
+
+
+def _check_size(picture: Image.Image) -> None:
+    pixels, limit = picture.width * picture.height, MAX_PIXELS_BY_FORMAT.get(picture.format or "", MAX_PIXELS)
+    if pixels > limit:
+        raise InputError(
+            f"The picture has {pixels / 1e6:.1f} megapixels; the limit for {picture.format} is {limit / 1e6:g}."
+        )
+    if max(picture.size) > MAX_SIDE:
+        raise InputError(f"The picture is {max(picture.size):,} pixels long; the limit is {MAX_SIDE:,}.")
+
+
+def _decode_small(picture: Image.Image) -> Image.Image:
+    try:
+        shrink = max(1, max(picture.size) // WORKING_SIDE)
+        picture.draft(None, (-(-picture.width // shrink), -(-picture.height // shrink)))  # JPEG can skip the detail
+        picture.load()
+        small = _reduced(picture)
+        small.info = dict(picture.info)  # it holds the note of which way is up
+    finally:
+        picture.close()  # frees the full-size pixels before the next large picture has its turn
+    with suppress(Exception):  # a garbled note is no reason to refuse the picture
+        ImageOps.exif_transpose(small, in_place=True)
+    return small
+
+
+def _reduced(picture: Image.Image) -> Image.Image:
+    """In RGB or RGBA at under twice the working size. It goes a strip at a time, to make no full-size copy."""
+    shrink = max(1, max(picture.size) // WORKING_SIDE)
+    small = Image.new(
+        "RGBA" if picture.has_transparency_data else "RGB", (-(-picture.width // shrink), -(-picture.height // shrink))
+    )
+    for row in range(0, small.height, 64):
+        strip = picture.crop((0, row * shrink, picture.width, min((row + 64) * shrink, picture.height)))
+        if strip.mode.startswith(("I", "F")):  # Pillow would cut deep greys off at 255
+            white = 1 if strip.mode == "F" else 65535
+            strip = Image.fromarray((np.nan_to_num(np.asarray(strip)).clip(0, white) * (255 / white)).astype(np.uint8))
+        small.paste(strip.convert(small.mode).reduce(shrink), (0, row))
+    return small
+
+
+def _opaque(picture: Image.Image) -> Image.Image:
+    """With a background behind the transparent parts, chosen so that the ink shows."""
+    if picture.mode == "RGB":
+        return picture
+    pixels = np.asarray(picture)
+    alpha = pixels[..., 3]
+    solid = pixels[alpha > alpha.max() // 2][:, :3]
+    if not len(solid):
+        return Image.new("RGB", picture.size, "white")
+    usual = np.median(solid, axis=0).astype(int)
+    has_own_paper = len(solid) > alpha.size / 2 and np.ptp(solid, axis=0).max() > 40
+    background = Image.new(
+        "RGB", picture.size, tuple(usual) if has_own_paper else "black" if usual.mean() > 127 else "white"
+    )
+    background.paste(picture, mask=picture)
+    return background

@@ -1,0 +1,128 @@
+"""How well the bundled network reads handwriting: `python -m benchmarks.handwriting [CASES]`."""
+
+import csv
+import io
+import json
+import timeit
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import click
+import numpy as np
+from PIL import Image
+
+from benchmarks.photos import SCENES, photo
+from bpnn.activations import Array
+from bpnn.backprop import forward
+from bpnn.bundled import bundled_model
+from bpnn.data.digits import find_digits
+from bpnn.data.idx import load_mnist
+from bpnn.data.pictures import draw_strokes, open_picture
+from bpnn.metrics import score
+
+# These were set aside before any tuning, as were every second writer of the strokes.
+HELD_OUT_SOURCES = {
+    "AndreasWendel",
+    "JC-ProgJava",
+    "jonperk318",
+    "joseph-ishola",
+    "makeyourownneuralnetwork",
+    "opensourcesblog",
+}
+CANVAS = 280
+
+
+def read(picture: Image.Image) -> str:
+    network = bundled_model().network
+    return "".join(str(forward(network, digit.pixels.reshape(1, -1)).y[-1].argmax()) for digit in find_digits(picture))
+
+
+def read_file(content: bytes) -> str:
+    return read(open_picture(content))
+
+
+def on_canvas(strokes: list[list[list[float]]], rng: np.random.Generator) -> Image.Image:
+    """At a random size, place and pen width."""
+    paths = [np.array(stroke, float) for stroke in strokes if stroke]
+    size, pen = rng.uniform(70, 250), rng.uniform(3, 24)
+    corner, extent = np.vstack(paths).min(axis=0), np.ptp(np.vstack(paths), axis=0)
+    scale = size / extent.max()
+    place = pen / 2 + rng.random(2) * (CANVAS - pen - scale * extent)
+    return draw_strokes([((path - corner) * scale + place).tolist() for path in paths], pen, CANVAS)
+
+
+def share(right: Array) -> str:
+    return f"{right.mean():.2%} ({right.sum():,} of {len(right):,})"
+
+
+def parts(held_out: Array) -> dict[str, Array]:
+    return {"tuned": ~held_out, "held out": held_out, "all": np.ones_like(held_out)}
+
+
+def report_strokes(folder: Path, rng: np.random.Generator) -> None:
+    cases = [json.loads(line) for file in sorted(folder.glob("*.jsonl")) for line in file.read_text().splitlines()]
+    labels = np.array([case["label"] for case in cases])
+    right = np.array([read(on_canvas(case["strokes"], rng)) == str(case["label"]) for case in cases])
+    writers = [case["writer"] for case in cases]
+    for name, part in parts(np.isin(writers, sorted(set(writers))[1::2])).items():
+        by_digit = "  ".join(f"{digit}: {right[part & (labels == digit)].mean():.1%}" for digit in range(10))
+        print(f"Strokes, {name}: {share(right[part])}\n  {by_digit}")
+
+
+def report_images(folder: Path) -> None:
+    cases = list(csv.DictReader((folder / "labels.csv").read_text().splitlines()))
+    answers = [read_file((folder / case["file"]).read_bytes()) for case in cases]
+    right = np.array([answer == case["label"] for case, answer in zip(cases, answers, strict=True)])
+    held_out = np.array([bool(HELD_OUT_SOURCES.intersection(case["source"].split("/"))) for case in cases])
+    for name, part in parts(held_out).items():
+        if part.any():
+            print(f"Images, {name}: {share(right[part])}")
+    for row in np.flatnonzero(~right):
+        print(f"  {cases[row]['file']}: a {cases[row]['label']} read as {answers[row] or 'nothing'}")
+
+
+def report_made_up_photos(rng: np.random.Generator) -> None:
+    kinds = {
+        "one digit": list("0123456789") * 3,
+        "several": [str(n) for n in rng.integers(10, 1000, 8)],
+        "none": [""] * 8,
+    }
+    for kind, texts in kinds.items():
+        right = np.array([[read_file(photo(text, scene, rng)) == text for text in texts] for scene in SCENES])
+        by_scene = "  ".join(f"{scene}: {row.sum()}/{len(row)}" for scene, row in zip(SCENES, right, strict=True))
+        print(f"Made-up photos, {kind}: {share(right.ravel())}\n  {by_scene}")
+
+
+def report_time(name: str, work: Callable[[], object], repeats: int) -> None:
+    print(f"{name}: {1000 * np.median(timeit.repeat(work, number=1, repeat=repeats)):.0f} ms at the median")
+
+
+def report_timings(rng: np.random.Generator) -> None:
+    seven = [[(70.0, 60.0), (200.0, 55.0), (130.0, 230.0)], [(110.0, 150.0), (210.0, 145.0)]]
+    report_time("Canvas, from strokes to answer", lambda: read(draw_strokes(seven, 14)), 200)
+    for size, kind in (((4000, 3000), "JPEG"), ((4000, 3000), "PNG"), ((8160, 6144), "JPEG")):
+        file = io.BytesIO()
+        Image.open(io.BytesIO(photo("5", "squared", rng))).resize(size).save(file, kind, quality=92, compress_level=1)
+        name = f"{size[0] * size[1] / 1e6:.0f}-megapixel {kind}, from bytes to answer"
+        report_time(name, partial(read_file, file.getvalue()), 5)
+
+
+@click.command()
+@click.argument("cases", type=click.Path(exists=True, file_okay=False, path_type=Path), default="../shared/cases")
+@click.option("--seed", default=1, help="Picks the sizes, places and pens, and the made-up photos.")
+def main(cases: Path, seed: int) -> None:
+    """Measure the bundled network and the picture path on the folder CASES."""
+    model, rng = bundled_model(), np.random.default_rng(seed)
+    print(f"MNIST test: {score(model.network, load_mnist().test, model.recipe.loss).accuracy:.2%}")
+    report_strokes(cases / "strokes", rng)
+    report_images(cases / "images")
+    for file in sorted((cases / "not_one_digit").iterdir()):
+        answer = read_file(file.read_bytes())
+        print(f"Not one digit, {file.name}: {len(answer)} digits, {answer}")
+    report_made_up_photos(rng)
+    report_timings(rng)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,103 @@
+"""Which marks make up a digit: the bar of a 5 belongs to its body, but the 0 of "10" is a digit of its own."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from bpnn.data.mark import Mark
+
+LONGEST_DIGIT = 3.75  # the pen's path in heights; a wide mark with a longer one is taken for digits that touch
+
+
+def group_into_digits(marks: list[Mark], smallest: float) -> list[Mark]:
+    """A mark for each digit that is at least `smallest` pixels high, in reading order."""
+    groups = _gathered(marks)
+    while len(groups) < len(marks):  # a group that has grown may now reach further pieces
+        marks, groups = groups, _gathered(groups)
+    groups = [group for group in groups if group.height >= smallest and not _is_dot_or_dash(group)]
+    tallest = max((group.height for group in groups), default=0)
+    return _in_reading_order([part for group in groups if group.height > 0.35 * tallest for part in _split(group)])
+
+
+def _gathered(marks: list[Mark]) -> list[Mark]:
+    """Each mark, from large to small, joins the nearest larger one that it can belong to, or starts a group."""
+    groups: dict[Mark, list[Mark]] = {}
+    for mark in sorted(marks, key=lambda mark: -mark.size):
+        near = [large for large in groups if -min(_overlaps(large, mark)) < large.size / 2]
+        gaps = {large: gap for large in near if (gap := _gap(large, mark)) <= _widest_gap(large, mark)}
+        groups.setdefault(min(gaps, key=lambda large: gaps[large], default=mark), []).append(mark)
+    return [Mark.union(group) for group in groups.values()]
+
+
+def _widest_gap(large: Mark, small: Mark) -> float:
+    """How far apart two marks of one digit may be, given their shapes and places."""
+    shared_height, shared_width = _overlaps(large, small)
+    height, width = large.height + small.height - shared_height, large.width + small.width - shared_width
+    crack = 0.04 * large.size
+    if small.size < max(0.15 * large.size, 2 * large.pen):  # a speck, or a crumb of a broken stroke
+        return 1.5 * crack
+    shorter, taller = sorted((large, small), key=lambda mark: mark.height)
+    is_bar = _is_line(shorter) and shorter.width > 1.3 * shorter.height
+    if is_bar or small.size < 0.5 * large.size or shorter.height < 0.5 * taller.height:  # too little to be a digit
+        return (0.4 if shared_width > 0 else 0.25) * large.size
+    in_one_column = shared_width > 0.5 * min(large.width, small.width)
+    if shared_height < 0.3 * min(large.height, small.height):  # one above the other
+        squat = all(mark.height < 1.2 * mark.width for mark in (large, small))
+        return (0.2 if squat and in_one_column else 0.12) * large.size
+    if width > 1.25 * height:
+        return -np.inf
+    upper, lower = sorted((large, small), key=lambda mark: mark.box[2])
+    is_open_four = _is_line(lower) and upper.length < 2.5 * upper.size and lower.box[2] - upper.box[2] > 0.2 * height
+    if in_one_column or is_open_four:
+        return 0.18 * height
+    return crack if width < 0.9 * height else -np.inf
+
+
+def _is_line(mark: Mark) -> bool:
+    """Whether it is one nearly straight stroke."""
+    return bool(mark.length < 1.25 * np.hypot(mark.height, mark.width) + 2 * mark.pen)
+
+
+def _overlaps(one: Mark, other: Mark) -> tuple[int, int]:
+    """The rows and the columns that their boxes share; a gap counts as negative."""
+    top, left = max(one.box[0], other.box[0]), max(one.box[1], other.box[1])
+    return min(one.box[2], other.box[2]) - top, min(one.box[3], other.box[3]) - left
+
+
+def _gap(one: Mark, other: Mark) -> float:
+    """The shortest way between two marks, measured on a sample of their pixels."""
+    here, there = (
+        (mark.columns + 1j * mark.rows)[:: 1 + len(mark.rows) // 300].astype(np.complex64) for mark in (one, other)
+    )
+    return float(np.abs(here[:, None] - there).min())
+
+
+def _is_dot_or_dash(mark: Mark) -> bool:
+    is_dot = mark.length < 3.9 * mark.pen and mark.height < 1.3 * mark.width and mark.cut_out(True).mean() > 0.7
+    return is_dot or (mark.width > 2.5 * mark.height and _is_line(mark)) or mark.width > 12 * mark.height
+
+
+def _split(mark: Mark) -> list[Mark]:
+    """Digits that touch, cut apart where there is least ink."""
+    is_wide = mark.width > 1.1 * mark.height
+    if not is_wide or mark.length < max(LONGEST_DIGIT * mark.height, 1.6 * mark.width):
+        return [mark]
+    count = max(2, round(mark.width / (0.8 * mark.height)))
+    columns, pitch = mark.columns - mark.box[1], mark.width / count
+    ink = np.bincount(columns)
+    ranges = [(int((digit - 0.4) * pitch), int((digit + 0.4) * pitch) + 1) for digit in range(1, count)]
+    cuts = [start + int(ink[start:end].argmin()) for start, end in ranges]
+    sides = [(left <= columns) & (columns < right) for left, right in pairwise([0, *cuts, mark.width])]
+    return [Mark(mark.rows[side], mark.columns[side]) for side in sides if side.any()]
+
+
+def _in_reading_order(digits: list[Mark]) -> list[Mark]:
+    """From left to right, each digit continues the line whose last digit is level with it, so lines may slope."""
+    lines: list[list[Mark]] = []
+    for digit in sorted(digits, key=lambda digit: digit.box[1]):
+        line = max(lines, key=lambda line: _overlaps(line[-1], digit)[0], default=None)
+        if line and _overlaps(line[-1], digit)[0] > 0.3 * min(digit.height, line[-1].height):
+            line.append(digit)
+        else:
+            lines.append([digit])
+    return [digit for line in sorted(lines, key=lambda line: line[0].box[0]) for digit in line]
