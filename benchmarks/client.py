@@ -5,6 +5,7 @@ import json
 import re
 import time
 from urllib.parse import urlencode
+from urllib.request import Request, urlopen
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
@@ -21,6 +22,13 @@ def mnist_query(seed):
     return urlencode(encode("train", state, Note()))
 
 
+def _fetch_plotly(url):
+    """The one large file that the server compresses afresh for each new student."""
+    address = f"{url}/component/bpnn.ui.components.plotly/plotly.min.js"
+    with urlopen(Request(address, headers={"Accept-Encoding": "gzip"}), timeout=60) as response:
+        response.read()
+
+
 class Client:
     def __init__(self, seed):
         self.seed, self.query, self.page_hash = seed, mnist_query(seed), ""
@@ -34,17 +42,23 @@ class Client:
         )
         self.listening = asyncio.create_task(self._listen())
         await self._rerun()
-        await self.loaded.wait()
+        await self._until(self.loaded)
+        await asyncio.to_thread(_fetch_plotly, url)
 
     async def train(self):
         self.began = time.perf_counter()
         await self._rerun(press=self.buttons["Start"])
-        await self.finished.wait()
+        await self._until(self.finished)
 
     async def close(self):
         self._stop_polling()
         await self.socket.close()
         await self.listening
+
+    async def _until(self, event):
+        await asyncio.wait([self.listening, asyncio.create_task(event.wait())], return_when=asyncio.FIRST_COMPLETED)
+        if not event.is_set():
+            raise ConnectionError("The server hung up") from self.listening.exception()
 
     async def _rerun(self, press=None, fragment=""):
         message = BackMsg()
@@ -68,8 +82,11 @@ class Client:
         async for raw in self.socket:
             message = ForwardMsg.FromString(raw)
             match message.WhichOneof("type"):
-                case "new_session" if not message.new_session.fragment_ids_this_run:
+                case "new_session" if not message.metadata.run.fragment_ids:
                     self._stop_polling()
+                case "stop_auto_rerun":
+                    for fragment in set(message.stop_auto_rerun.fragment_ids) & set(self.polls):
+                        self.polls.pop(fragment).cancel()
                 case "navigation":
                     self.page_hash = message.navigation.page_script_hash
                 case "page_info_changed":

@@ -10,6 +10,6 @@ class InputError(ValueError):
 def first_problem(error: ValidationError) -> str:
     """Pydantic's report as one line."""
     problem = error.errors()[0]
-    message = problem["msg"].removeprefix("Value error, ")
+    message = problem["msg"].removeprefix("Value error, ").replace("Input should", "should")
     place = " ".join(str(part + 1 if isinstance(part, int) else part) for part in problem["loc"])
     return f"{place}: {message}" if place else message

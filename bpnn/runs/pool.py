@@ -165,5 +165,5 @@ class Pool:
 def _turn(ticket: Ticket) -> tuple[bool, float]:
     """Small jobs first, then whoever has had the least."""
     is_small = ticket.work_left < SMALL_SECONDS
-    is_light = (ticket.goal - ticket.run.updates) * ticket.seconds_per_update < SLICE_SECONDS / 10
+    is_light = (ticket.goal - ticket.run.updates) * ticket.seconds_per_update < SLICE_SECONDS / 4
     return not (is_small or is_light), ticket.served

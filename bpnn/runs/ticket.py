@@ -9,7 +9,6 @@ from bpnn.settings import Recipe
 from bpnn.training import Run, start
 
 TO_THE_END = 10**12
-PACE_TICK_SECONDS = 0.4
 
 
 class Ticket:
@@ -21,6 +20,7 @@ class Ticket:
         self.run = start(data.dataset, recipe)
         self.until = 0  # the update to pause at
         self.pace: float | None = None  # updates a second; None is full speed
+        self.tick = 0.35  # seconds between two slices of a paced run
         self.failure = ""
         # The pool's book-keeping
         self.seconds_per_update = seconds_per_update(data.dataset, recipe)
@@ -40,9 +40,9 @@ class Ticket:
     @property
     def goal(self) -> int:
         """The furthest that the next slice may go."""
-        if self.pace is None:
-            return self.until
-        return min(self.until, self.run.updates + max(1, round(self.pace * PACE_TICK_SECONDS)))
+        if self.pace is None:  # a short first slice gives everyone a point on the curve before the long ones begin
+            return self.until if self.run.updates else min(self.until, self.run.spacing)
+        return min(self.until, self.run.updates + max(1, round(self.pace * self.tick)))
 
     @property
     def work_left(self) -> float:

@@ -53,7 +53,9 @@ def panel(key: str, html: Markup, on_event: Callable[[str, str], None] | None = 
                 handled[key] = event["number"]
                 on_event(str(event["name"]), str(event["text"]))
 
-    _component("panel", '<div class="panel"></div>')(key=key, data=str(html), on_events_change=dispatch)
+    shown = _component("panel", '<div class="panel"></div>')(key=key, data=str(html), on_events_change=dispatch)
+    if key not in handled:  # after a server restart, the browser still holds events that the link already includes
+        handled[key] = max((event["number"] for event in shown.get("events") or []), default=0)
 
 
 def chart(key: str, figure: dict[str, Any]) -> None:

@@ -7,7 +7,14 @@ import streamlit as st
 
 from bpnn.runs.ticket import Ticket
 from bpnn.training import Run
-from bpnn.ui.student import poll_seconds, pool
+from bpnn.ui.student import pool
+
+POLLS_A_SECOND = 40  # for the whole server
+
+
+def poll_seconds() -> float:
+    """How often a live view asks for news. In a full class each asks less often, which keeps every page quick."""
+    return max(0.35, pool().load / POLLS_A_SECOND)
 
 
 def is_running(tickets: Sequence[Ticket]) -> bool:
@@ -16,14 +23,15 @@ def is_running(tickets: Sequence[Ticket]) -> bool:
 
 def live(tickets: Sequence[Ticket], draw: Callable[[], None], was_running: bool) -> None:
     """`was_running` is what the rest of the page was drawn for. When that changes, all of it is drawn again."""
-    every = poll_seconds() if was_running else None
+    every = poll_seconds()
 
-    @st.fragment(run_every=every)
+    @st.fragment(run_every=every if was_running else None)
     def view() -> None:
-        if (poll_seconds() if is_running(tickets) else None) != every:
+        if is_running(tickets) != was_running or (was_running and not 0.4 < poll_seconds() / every < 2):
             st.rerun()
         for ticket in tickets:
             if ticket.running:
+                ticket.tick = every
                 pool().attend(ticket)
         draw()
 

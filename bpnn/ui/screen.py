@@ -4,8 +4,9 @@ The state is one checked value. Widgets only show it and ask for changes, so it 
 a link can carry it whole.
 """
 
+import threading
 from collections.abc import Callable, Mapping
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, Generic, Literal, get_args, get_origin
 
 import streamlit as st
@@ -15,6 +16,8 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from bpnn.errors import InputError
 from bpnn.settings import Settings
 from bpnn.ui.links import Note, State, encode
+
+_LARGE_FILE = threading.Lock()  # large files are read one at a time, which bounds the server's memory
 
 
 class Screen(Generic[State]):
@@ -62,7 +65,8 @@ class Screen(Generic[State]):
                     context.uploaded_file_mgr, MemoryUploadedFileManager
                 ):
                     context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
-                take(file.name, content)
+                with _LARGE_FILE if len(content) > 2**20 else nullcontext():
+                    take(file.name, content)
 
         st.file_uploader(
             label, key=name, on_change=self.guarded(received), max_upload_size=-(-max_bytes // 2**20), **options

@@ -31,12 +31,6 @@ def _mnist() -> SharedData:
     return SharedData(Source.standard("mnist"), load_idx_folder(MNIST_FOLDER, "MNIST"))
 
 
-def poll_seconds() -> float:
-    """How often a live view asks for news. In a full class each asks less often, which keeps every page quick."""
-    load = pool().load
-    return 0.35 if load <= 5 else 1.0 if load <= 15 else 3.0
-
-
 @dataclass
 class Student:
     session_id: str

@@ -1,0 +1,73 @@
+"""The nginx configuration in docs/hosting.md, with two replicas on loopback."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+import time
+import urllib.request
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.harness import DIGITS, ROOT, Server, click, download, draw, free_port, upload
+
+
+@pytest.fixture
+def hall(browser):
+    if not shutil.which("nginx"):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("nginx is not installed")
+    documented = re.search(r"```nginx\n(.*?)```", (ROOT / "docs" / "hosting.md").read_text(encoding="utf-8"), re.S)[1]
+    with Server(path="bpnn") as one, Server(path="bpnn") as other, tempfile.TemporaryDirectory() as folder:
+        port, ports = free_port(), {"8501": one.port, "8502": other.port}
+        site = re.sub("850[12]", lambda found: str(ports[found[0]]), documented)
+        site = site.replace("listen 80;", f"listen 127.0.0.1:{port};")
+        site = site.replace("add_header", "add_header X-Replica $upstream_addr; add_header")
+        scratch = "".join(f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
+        Path(folder, "nginx.conf").write_text(
+            "daemon off; master_process off; pid pid; error_log stderr; events {} "
+            f"http {{ access_log off; {scratch} {site} }}"
+        )
+        nginx = subprocess.Popen(["nginx", "-p", folder, "-c", "nginx.conf"])
+        try:
+            for _ in range(100):
+                with suppress(OSError):
+                    urllib.request.urlopen(f"http://127.0.0.1:{port}/bpnn/_stcore/health").close()
+                    break
+                time.sleep(0.1)
+            yield f"http://127.0.0.1:{port}/bpnn"
+        finally:
+            nginx.terminate()
+            nginx.wait()
+
+
+def test_two_replicas_under_a_sub_path(hall, visit):
+    def replica(page):
+        return page.request.get(f"{hall}/_stcore/health").headers["x-replica"]
+
+    page = visit(f"{hall}/test")
+    draw(page, DIGITS["7"])
+    expect(page.locator(".winner")).to_have_text("7")
+    home = replica(page)
+
+    page.goto(f"{hall}/calculator")
+    click(page, "Save and load")
+    problem = json.loads(download(page, "Problem file"))
+    upload(page, "problem.json", json.dumps(problem | {"rate": 0.123}).encode())
+    expect(page.get_by_text("rate η = 0.123")).to_be_visible()
+    click(page, "Nudge a weight")
+    expect(page.locator(".chart .point").first).to_be_visible()
+    assert replica(page) == home
+
+    for _ in range(30):  # each new student lands on either replica
+        student = visit(page.url)
+        if replica(student) != home:
+            break
+        student.close()
+    assert replica(student) != home
+    expect(student.locator(".stage")).to_have_text(page.locator(".stage").text_content())
+    expect(student.get_by_text("rate η = 0.123")).to_be_visible()
