@@ -32,8 +32,9 @@ def measure(network: Network, batches: Batches, updates: int, whole: bool = Fals
 
 
 def first_spacing(batches: Batches) -> int:
-    """A point each epoch; on large data more often, but seldom enough that measuring stays a small cost."""
-    return min(batches.per_epoch, max(1, 8 * SAMPLE_ROWS // batches.size))
+    """A point each epoch, and 20 in a short run. On large data more, while measuring stays a small cost."""
+    twentieth = batches.recipe.epochs * batches.per_epoch // 20
+    return max(1, min(batches.per_epoch, twentieth, 8 * SAMPLE_ROWS // batches.size))
 
 
 def as_csv(history: Sequence[Point]) -> str:

@@ -17,7 +17,8 @@ class Lab:
     data: DataKind
     shared: dict[str, Any]
     runs: dict[str, dict[str, Any]]  # what sets each run apart; the good one is last
-    evidence: Literal["inside", "gradient", "stuck", "accuracy"]  # what to show under the loss
+    evidence: Literal["inside", "gradient", "stuck", "loss"]  # what to show of each run
+    compared: Literal["loss", "accuracy"] = "loss"  # on training data or, for accuracy, on test data
 
     def recipes(self, seed: int) -> dict[str, Recipe]:
         return {name: Recipe.checked({**_PLAIN, **self.shared, **own, "seed": seed}) for name, own in self.runs.items()}
@@ -110,10 +111,11 @@ LABS = {
         ("It keeps falling, like the training loss", "It falls, and then rises again", "It never falls"),
         1,
         "The network learns its 100 pictures by heart: all of them are right, while on new digits it only grows "
-        "surer of its mistakes. The same number of updates on 5,000 digits keeps training and test close together.",
+        "surer of its mistakes. The same number of updates on 10,000 digits keeps training and test close together.",
         "mnist",
-        {"hidden": (64,), "activation": "relu", "rate": 0.1},
-        {"100 digits": {"train_size": 100, "epochs": 100}, "5,000 digits": {"train_size": 5000, "epochs": 2}},
+        {"hidden": (64,), "activation": "relu", "optimizer": "adam", "rate": 0.01},
+        {"100 digits": {"train_size": 100, "epochs": 100}, "10,000 digits": {"train_size": 10_000, "epochs": 1}},
+        "loss",
         "accuracy",
     ),
     "losses": Lab(
@@ -122,10 +124,11 @@ LABS = {
         ("Squared error", "Cross-entropy", "Neither: they have the same best answer"),
         1,
         "With squared error the output δ is (y − t)·f′, and f′ is at most ¼, and tiny when the output is surely "
-        "wrong. Cross-entropy cancels f′ and leaves δ = y − t. Compare the accuracies: the losses differ in scale.",
+        "wrong. Cross-entropy cancels f′ and leaves δ = y − t. So its gradients start larger.",
         "mnist",
         {"hidden": (30,), "activation": "sigmoid", "output": "sigmoid", "rate": 0.2, "train_size": 1000, "epochs": 12},
         {"Squared error": {"loss": "half-squared"}, "Cross-entropy": {}},
+        "gradient",
         "accuracy",
     ),
 }

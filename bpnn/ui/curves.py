@@ -68,18 +68,18 @@ def _rate_mark(epoch: float, rate: float) -> Figure:
     return {"type": "line", "x0": epoch, "x1": epoch, "yref": "paper", "y0": 0, "y1": 1, "line": style, "label": label}
 
 
-def comparison_chart(runs: Mapping[str, Run], split: Split, measure: Measure, height: int = 300) -> Figure:
+def comparison_chart(runs: Mapping[str, Run], measure: Measure, height: int = 300, by_update: bool = False) -> Figure:
+    """Each run's training loss, or its test accuracy."""
+    split: Split = "train" if measure == "loss" else "test"
     traces = [
         _curve(name, run.history, split, measure, SERIES[n], DASHES[n]) for n, (name, run) in enumerate(runs.items())
     ]
-    title = SPLIT_NAMES[split]
-    return figure(
-        f"The {title} {measure} of each run",
-        traces,
-        _epochs(list(runs.values())),
-        _axis(measure, traces, title),
-        height,
-    )
+    title, across = SPLIT_NAMES[split], _epochs(list(runs.values()))
+    if by_update:
+        across = axis("updates", range=[0, max(run.leg.stop for run in runs.values())])
+        for trace, run in zip(traces, runs.values(), strict=True):
+            trace["x"] = [point.updates for point in run.history]
+    return figure(f"The {title} {measure} of each run", traces, across, _axis(measure, traces, title), height)
 
 
 def layer_chart(run: Run, history: Sequence[Point], what: Literal["gradient", "stuck"], height: int = 280) -> Figure:

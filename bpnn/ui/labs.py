@@ -9,15 +9,17 @@ from bpnn.errors import InputError
 from bpnn.runs.ticket import Ticket
 from bpnn.settings import Seed, Settings
 from bpnn.teaching.labs import LABS, Lab
+from bpnn.training import Run
 from bpnn.ui.components import chart, notice, panel, views
-from bpnn.ui.curves import layer_chart, run_chart
+from bpnn.ui.curves import comparison_chart, layer_chart, run_chart
 from bpnn.ui.experiments import Source
-from bpnn.ui.figure import Figure, log_axis
+from bpnn.ui.figure import Figure, axis, log_axis
 from bpnn.ui.inside import show_inside
 from bpnn.ui.live import is_running, live
 from bpnn.ui.screen import Screen, number_box, row
 from bpnn.ui.student import pool, student
 
+HEIGHT = 315
 SHOW_SECONDS = 4  # the runs are paced to take about this long
 
 
@@ -103,30 +105,32 @@ def experiment(state: LabState) -> None:
     live(list(tickets.values()), lambda: _side_by_side(lab, tickets), running)
 
 
-def _on_one_scale(figures: list[Figure]) -> list[Figure]:
-    axes = [figure["layout"]["yaxis"] for figure in figures]
-    shared = min(axes, key=lambda axis: axis["range"][0])
-    if shared.get("type") == "log":
-        shared = log_axis("", [trace for figure in figures for trace in figure["traces"]]) | {"title": shared["title"]}
+def _evidence(lab: Lab, runs: list[Run]) -> list[Figure]:
+    """A chart for each run, all on one scale."""
+    if lab.evidence == "inside":
+        return []
+    if lab.evidence == "loss":  # a log scale would flatten the rise that overfitting brings
+        figures = [run_chart(run, run.history, "loss", height=HEIGHT) for run in runs]
+    else:
+        figures = [layer_chart(run, run.history, lab.evidence, HEIGHT) for run in runs]
+    traces = [trace for figure in figures for trace in figure["traces"]]
     for figure in figures:
-        figure["layout"]["yaxis"] = shared
+        if lab.evidence == "gradient":
+            figure["layout"]["yaxis"] = log_axis("gradient size", traces)
+        elif lab.evidence == "loss":
+            figure["layout"]["yaxis"] = axis("loss E", range=[0, 1.05 * max(max(trace["y"]) for trace in traces)])
     return figures
 
 
 def _side_by_side(lab: Lab, tickets: Mapping[str, Ticket]) -> None:
-    runs = [ticket.run for ticket in tickets.values()]
-    losses, evidence = _on_one_scale([run_chart(run, run.history, "loss", height=180) for run in runs]), []
-    if lab.evidence == "accuracy":
-        evidence = _on_one_scale([run_chart(run, run.history, "accuracy", height=220) for run in runs])
-    elif lab.evidence != "inside":
-        evidence = _on_one_scale([layer_chart(run, run.history, lab.evidence, 250) for run in runs])
-    for n, (column, (name, ticket)) in enumerate(
-        zip(st.columns(len(runs), gap="medium"), tickets.items(), strict=True)
-    ):
+    runs = {name: ticket.run for name, ticket in tickets.items()}
+    evidence, (together, *apart) = _evidence(lab, list(runs.values())), st.columns(1 + len(runs))
+    with together:
+        chart("lab", comparison_chart(runs, lab.compared, HEIGHT + 64, by_update=True))
+    for n, (column, (name, run)) in enumerate(zip(apart, runs.items(), strict=True)):
         with column:
-            panel(f"lab-name-{n}", views("train").lab_run(name, runs[n].history[-1]))
-            chart(f"lab-loss-{n}", losses[n])
+            panel(f"lab-name-{n}", views("train").lab_run(name, run.history[-1]))
             if evidence:
                 chart(f"lab-evidence-{n}", evidence[n])
             else:
-                show_inside(f"lab-inside-{n}", runs[n], ticket.data.dataset, 270)
+                show_inside(f"lab-inside-{n}", run, tickets[name].data.dataset, HEIGHT)

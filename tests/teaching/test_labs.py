@@ -59,7 +59,7 @@ def test_xor(seed):
 def test_overfitting(seed):
     bad, good = runs("overfitting", seed)
     unseen = [point.test.loss for point in bad.history[:-1]]
-    assert unseen[0] > unseen[-1] > 1.08 * min(unseen)
+    assert min(unseen[0], unseen[-1]) > 1.15 * min(unseen)
     assert bad.updates == good.updates
     assert bad.history[-1].test.accuracy < 0.75 < accuracy(bad) == 1
     assert accuracy(good) - good.history[-1].test.accuracy < 0.05
@@ -67,7 +67,8 @@ def test_overfitting(seed):
 
 def test_cross_entropy_learns_sooner(seed):
     squared, cross_entropy = runs("losses", seed)
+    assert cross_entropy.history[0].layers[-1].gradient > 3 * squared.history[0].layers[-1].gradient
     assert all(
         fast.train.accuracy > slow.train.accuracy + 0.1
-        for slow, fast in zip(squared.history[2:], cross_entropy.history[2:], strict=True)
+        for slow, fast in zip(squared.history[4:], cross_entropy.history[4:], strict=True)
     )

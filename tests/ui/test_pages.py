@@ -45,7 +45,7 @@ def test_plotly_accepts_our_figures():
     run = train(xor(), default_recipe("xor", rate_changes=[(5, 0.2)]))
     figures = [
         curves.run_chart(run, run.history, "loss", run.history),
-        curves.comparison_chart({"a": run}, "test", "accuracy"),
+        curves.comparison_chart({"a": run}, "accuracy"),
         curves.layer_chart(run, run.history, "gradient"),
         decision_map(run.network, xor(), 300),
     ]

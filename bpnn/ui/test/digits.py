@@ -80,7 +80,7 @@ def test_digits(screen: Tester, own: Model | None, origin: str, offer_training: 
                 asked["Bundled network"] = bundled_model(), "ready trained"
             prompt = refusal or _PROMPTS[screen.state.digit_from]
             cards = [answer_card(title, about, model, pixels, prompt, truth) for title, (model, about) in asked.items()]
-            panel("answer", views("test").side_by_side(cards, lessons.alterations(screen.state)))
+            panel("answer", views("test").side_by_side(cards, lessons.alterations(screen.state, bool(stages))))
             with st.container():
                 offer_training()
             title, (model, _) = next(iter(asked.items()))

@@ -15,9 +15,10 @@ from bpnn.ui.test.state import Disturbance, Tester, TestState, desk
 VIEWS = {"stages": "Stages", "layers": "Layers", "why": "Why?", "disturb": "Disturb it", "teach": "Correct it"}
 
 
-def alterations(state: TestState) -> str:
-    """A reminder of switches that change the answer while their tab is closed."""
-    notes = ["Centring is off."] * (not state.centring and state.digit_from != "example")
+def alterations(state: TestState, has_stages: bool) -> str:
+    """A reminder of what shapes the answer but may be out of sight."""
+    notes = ["This digit came with the link. A new one replaces it."] * bool(state.picture and not has_stages)
+    notes += ["Centring is off."] * (not state.centring and state.digit_from != "example")
     return " ".join(notes + ["The picture is disturbed."] * (state.disturbance != Disturbance()))
 
 

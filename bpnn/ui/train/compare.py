@@ -82,9 +82,9 @@ def compare(screen: Trainer, ticket: Ticket | None) -> None:
         runs = {name: held.run for name, (_, held) in named.items()}
         losses, accuracies = st.columns(2, gap="medium")
         with losses:
-            chart("compare-loss", comparison_chart(runs, "train", "loss"))
+            chart("compare-loss", comparison_chart(runs, "loss"))
         with accuracies:
-            chart("compare-accuracy", comparison_chart(runs, "test", "accuracy"))
+            chart("compare-accuracy", comparison_chart(runs, "accuracy"))
         rows = [
             (
                 name,
