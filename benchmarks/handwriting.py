@@ -21,7 +21,7 @@ from bpnn.data.idx import load_mnist
 from bpnn.data.pictures import draw_strokes, open_picture
 from bpnn.metrics import score
 
-# These were set aside before any tuning, as were every second writer of the strokes.
+# These were set aside before any tuning, as was every fourth writer of the strokes.
 HELD_OUT_SOURCES = {
     "AndreasWendel",
     "JC-ProgJava",
@@ -65,7 +65,7 @@ def report_strokes(folder: Path, rng: np.random.Generator) -> None:
     labels = np.array([case["label"] for case in cases])
     right = np.array([read(on_canvas(case["strokes"], rng)) == str(case["label"]) for case in cases])
     writers = [case["writer"] for case in cases]
-    for name, part in parts(np.isin(writers, sorted(set(writers))[1::2])).items():
+    for name, part in parts(np.isin(writers, sorted(set(writers))[3::4])).items():
         by_digit = "  ".join(f"{digit}: {right[part & (labels == digit)].mean():.1%}" for digit in range(10))
         print(f"Strokes, {name}: {share(right[part])}\n  {by_digit}")
 

@@ -15,7 +15,7 @@ from bpnn.settings import Recipe
 from bpnn.storage import Model, save_model
 from bpnn.training import advance, start
 
-WRITTEN_DIGITS = 30_000
+WRITTEN_DIGITS = 36_000
 VALIDATION_ROWS = 10_000
 RECIPE = Recipe(
     hidden=(512, 384, 256),
@@ -56,7 +56,7 @@ def build(data: Dataset, recipe: Recipe) -> Model:
         run = start(data, recipe)
         while not run.stop:
             run = advance(run, data, 10 * run.updates_per_epoch)
-            click.echo(f"Epoch {run.epoch:.0f}: {run.history[-1].test.accuracy:.2%} of the scored rows")
+            click.echo(f"Epoch {run.epoch:.0f}: {run.history[-1].test.accuracy:.2%} on MNIST's last training images")
     return Model.of(run, data)
 
 

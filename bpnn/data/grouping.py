@@ -4,6 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from bpnn.activations import Array
 from bpnn.data.mark import Mark
 
 LONGEST_DIGIT = 3.75  # the pen's path in heights; a wide mark with a longer one is taken for digits that touch
@@ -78,17 +79,25 @@ def _is_dot_or_dash(mark: Mark) -> bool:
 
 
 def _split(mark: Mark) -> list[Mark]:
-    """Digits that touch, cut apart where there is least ink."""
+    """Digits that touch, cut apart where the ink's top and bottom are closest."""
     is_wide = mark.width > 1.1 * mark.height
     if not is_wide or mark.length < max(LONGEST_DIGIT * mark.height, 1.6 * mark.width):
         return [mark]
     count = max(2, round(mark.width / (0.8 * mark.height)))
     columns, pitch = mark.columns - mark.box[1], mark.width / count
-    ink = np.bincount(columns)
-    ranges = [(int((digit - 0.4) * pitch), int((digit + 0.4) * pitch) + 1) for digit in range(1, count)]
-    cuts = [start + int(ink[start:end].argmin()) for start, end in ranges]
+    inked = mark.cut_out(True)
+    spans = (mark.height - inked.argmax(axis=0) - inked[::-1].argmax(axis=0)) * inked.any(axis=0)
+    ranges = [(int((digit - 0.3) * pitch), int((digit + 0.3) * pitch) + 1) for digit in range(1, count)]
+    cuts = [start + int(spans[start:end].argmin()) for start, end in ranges]
+    if count == 2 and _is_hollow(mark.rows[columns == cuts[0]], mark.height):
+        return [mark]
     sides = [(left <= columns) & (columns < right) for left, right in pairwise([0, *cuts, mark.width])]
     return [Mark(mark.rows[side], mark.columns[side]) for side in sides if side.any()]
+
+
+def _is_hollow(rows: Array, height: int) -> bool:
+    """Whether a column has ink only at its top and its bottom, as in the middle of a wide 0."""
+    return bool(rows.size and np.ptp(rows) > 0.7 * height and np.diff(np.sort(rows)).max(initial=0) > 0.45 * height)
 
 
 def _in_reading_order(digits: list[Mark]) -> list[Mark]:

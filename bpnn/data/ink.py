@@ -60,7 +60,7 @@ def _dark_amounts(grey: Array) -> dict[int, float]:
     Only what is darker than most of its surroundings counts, or the holes of a light 8 would pass for dark strokes.
     """
     picture = Image.fromarray(grey)
-    coarse = ndimage.median_filter(np.asarray(picture.resize((20, 20), Image.Resampling.NEAREST)), 13)
+    coarse = ndimage.median_filter(np.asarray(picture.resize((20, 20), Image.Resampling.NEAREST)), 19)
     usual = np.asarray(Image.fromarray(coarse).resize(picture.size, Image.Resampling.BILINEAR))
     amounts, reach = {}, 2
     while reach <= max(grey.shape) / 4:

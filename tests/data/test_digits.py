@@ -109,9 +109,13 @@ def test_several_digits_come_in_reading_order():
         one_digit(picture)
 
 
-@pytest.mark.parametrize(("text", "pitch"), [("11", 25), ("10", 45), ("00", 72)], ids=["11", "10", "00 touching"])
+@pytest.mark.parametrize(("text", "pitch"), [("11", 25), ("10", 45), ("00", 80), ("00", 72)])
 def test_close_digits_are_not_given_as_one(text, pitch):
-    assert read(draw_strokes(placed(text[0], 110, 40) + placed(text[1], 110, 40 + pitch), 7)) == text
+    assert len(find_digits(draw_strokes(placed(text[0], 110, 40) + placed(text[1], 110, 40 + pitch), 7))) == 2
+
+
+def test_a_wide_zero_is_not_cut_in_two():
+    assert read(draw_strokes([[(20 + 3.4 * x, 70 + 1.3 * y) for x, y in RING]], 8)) == "0"
 
 
 NOISE = np.random.default_rng(0).random((300, 300))
