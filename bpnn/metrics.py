@@ -1,5 +1,6 @@
 """Measuring a network. Nothing here changes it."""
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -25,6 +26,11 @@ class LayerHealth(NamedTuple):
     stuck: float  # share of neurons that are saturated, or for ReLU dead: off for every example
 
 
+def _or_infinity(size: float) -> float:
+    """After an overflow, ∞ − ∞ gives NaN. What it means is: too large."""
+    return math.inf if math.isnan(size) else size
+
+
 def _in_parts(network: Network, split: Split) -> Iterator[tuple[Split, Trace]]:
     for row in range(0, len(split), ROWS_AT_ONCE):
         part = split[row : row + ROWS_AT_ONCE]
@@ -43,7 +49,7 @@ def score(network: Network, split: Split, loss: Loss) -> Score:
         t = part.targets(network.sizes[-1], network.activations[-1])
         total_loss += mean_loss(network, trace, t, loss) * len(part)
         right += int(np.count_nonzero(trace.y[-1].argmax(axis=1) == part.labels))
-    return Score(total_loss / len(split), right / len(split), len(split))
+    return Score(_or_infinity(total_loss / len(split)), right / len(split), len(split))
 
 
 @np.errstate(all="ignore")
@@ -51,7 +57,7 @@ def layer_health(network: Network, split: Split, loss: Loss) -> tuple[LayerHealt
     trace = forward(network, split.inputs())
     gradients = backward(network, trace, split.targets(network.sizes[-1], network.activations[-1]), loss)
     return tuple(
-        LayerHealth(float(np.linalg.norm(gradient)) / gradient.size**0.5, _stuck_share(name, y))
+        LayerHealth(_or_infinity(float(np.linalg.norm(gradient)) / gradient.size**0.5), _stuck_share(name, y))
         for gradient, name, y in zip(gradients.weights, network.activations, trace.y, strict=True)
     )
 

@@ -1,5 +1,6 @@
 """Training settings, declared once with their bounds. Widgets, links, files and flags all read this."""
 
+import re
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
@@ -109,8 +110,8 @@ class Recipe(Settings):
 
 
 def parse_layers(text: str) -> tuple[int, ...]:
-    """ "128,64" as (128, 64). An empty text or 0 means no hidden layer."""
-    parts = text.replace(",", " ").replace(";", " ").split()
+    """Sizes such as 128,64 or 4-6-8. An empty text or 0 means no layer."""
+    parts = re.split(r"\s*[-–,;x×\s]\s*", text.strip(" ,")) if text.strip(" ,") else ["0"]
     if not all(part.isdecimal() and len(part) < 10 for part in parts):
-        raise InputError(f"Layer sizes must be whole numbers with commas between them, such as 128,64, not {text!r}.")
+        raise InputError(f"Layer sizes must be whole numbers, such as 8,4 or 8-4, not “{text}”.")
     return () if parts == ["0"] else tuple(map(int, parts))

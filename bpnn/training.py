@@ -117,7 +117,7 @@ def _advance(run: Run, batches: Batches, last: int, careful: bool) -> Run:
         _descend(run, batches, run.updates + 1 if careful else min(last, _next_event(run)))
         run.train_seconds += time.perf_counter() - began
         if before and not run.network.is_finite():
-            return replace(before, stop="diverged")
+            return _diverge(before, batches)
         _take_stock(run, batches)
     return run
 
@@ -143,13 +143,19 @@ def _take_stock(run: Run, batches: Batches) -> None:
         return
     point = measure(run.network, batches, run.updates, whole=run.stop is not None)
     if not math.isfinite(point.train.loss + point.test.loss):
-        run.stop = "diverged"
+        _diverge(run, batches)
         return
     if len(run.history) >= MAX_POINTS:
         run.spacing *= 2
         run.history = run.history[::2]
     run.history += (point,)
     _begin_next_leg(run)
+
+
+def _diverge(run: Run, batches: Batches) -> Run:
+    earlier = tuple(point for point in run.history if point.updates < run.updates)
+    run.stop, run.history = "diverged", (*earlier[-(MAX_POINTS - 1) :], measure(run.network, batches, run.updates))
+    return run
 
 
 def _begin_next_leg(run: Run) -> None:
@@ -161,10 +167,13 @@ def _begin_next_leg(run: Run) -> None:
 
 def why_it_stopped(run: Run) -> str:
     if run.stop == "diverged":
-        return (
-            f"Diverged after {run.updates:,} updates: each step overshot further than the last, until the numbers grew "
-            "too large to hold. The last finite weights are kept. Try a lower learning rate."
+        overshoot = "each step overshot further than the last, until the numbers grew too large to hold"
+        cause, cure = (
+            (overshoot, "lower learning rate")
+            if run.history[0].train.loss < 1e6
+            else ("the first weights gave numbers too large to work with", "lower initial scale")
         )
+        return f"Diverged at update {run.updates:,}: {cause}. The last finite weights are kept. Try a {cure}."
     epochs, loss = f"{run.epoch:,.0f} epoch{'' if run.epoch == 1 else 's'}", run.history[-1].train.loss
     if run.stop == "tolerance":
         return f"Reached the tolerance after {epochs}: the training loss {loss:.4g} is at or under {run.tolerance:g}."

@@ -10,7 +10,7 @@ from bpnn.ui.live import live
 from bpnn.ui.screen import lazy_tabs
 from bpnn.ui.student import pool
 from bpnn.ui.train import compare, controls, files, results, settings, watch
-from bpnn.ui.train.state import TrainState, current, preview
+from bpnn.ui.train.state import TrainState, current, is_outdated, preview
 
 VIEWS = {
     "results": "Results",
@@ -34,20 +34,21 @@ with page("train", TrainState, "Choose the data and press Start.", CONTROLS) as 
     running = bool(ticket and ticket.running)
     if ticket:
         screen.change(run=Experiment.of(ticket))
-    screen.left_behind = " ".join(
-        {cannot_travel(source), *(cannot_travel(run.source) for run in screen.state.kept)}
-    ).strip()
+    screen.left_behind = " ".join(dict.fromkeys(map(cannot_travel, screen.state.sources))).strip()
 
     controls.main_controls(screen, ticket, running)
     with st.container():
-        if source.kind == "table":
-            files.own_table(screen, started=ticket is not None)
+        has_data = source.kind != "table" or files.own_table(screen, started=ticket is not None)
         shown = None
         try:
             shown = ticket or preview(screen)
         except InputError as error:
-            if source.table or source.kind != "table":
+            if has_data:
                 notice(str(error), "warning")
+        if screen.state.run and not ticket:
+            notice("This link holds a run. Rebuild it to see its curves and its network.")
+        elif is_outdated(screen.state):
+            notice("The run below has the earlier data or settings.")
     with st.container():
         if shown:
             live([shown], partial(watch.watch, shown), running)

@@ -150,6 +150,7 @@ def test_a_diverging_run_keeps_its_last_finite_weights(batch):
     assert run.stop == "diverged"
     assert run.network.is_finite()
     assert np.abs(run.network.weights[0]).max() > 1e4
+    assert (run.history[-1].updates, run.history[-1].train.loss) == (run.updates, float("inf"))
     assert "lower learning rate" in why_it_stopped(run)
     assert_same_run(in_slices(plane.circles(), recipe, [1]), run)
 

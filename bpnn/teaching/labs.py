@@ -58,7 +58,7 @@ LABS = {
         "so any good result is luck. At rate 0.001 each step is right, but too small to get anywhere in time.",
         "circles",
         {"epochs": 40},
-        {"Too low: 0.001": {"rate": 0.001}, "Too high: 100": {"rate": 100}, "About right: 0.3": {"rate": 0.3}},
+        {"Rate 0.001": {"rate": 0.001}, "Rate 100": {"rate": 100}, "Rate 0.3": {"rate": 0.3}},
         "inside",
     ),
     "saturation": Lab(

@@ -91,7 +91,7 @@ def repeat(problem: Problem, times: int) -> tuple[Problem, dict[int, float]]:
         if update in watched:
             if not all(np.abs(parameter).max() <= MAX_NUMBER for parameter in network.parameters):
                 raise InputError(
-                    f"The weights pass {MAX_NUMBER:,.0f} within {update:,} updates: each step overshoots further than "
+                    f"The weights pass {MAX_NUMBER:,.0f} by update {update:,}: each step overshoots further than "
                     "the last. Nothing was applied. Try a lower learning rate."
                 )
             losses[update] = mean_loss(network, forward(network, x), t, problem.loss)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlencode
 
 import streamlit as st
 from markupsafe import Markup
@@ -40,7 +41,14 @@ def _style() -> str:
 
 def dress_page() -> None:
     st.html(_style())
-    _component("address", "<span></span>")(key="address")
+
+
+def show_address(page: str, pages: list[str], query: dict[str, str]) -> None:
+    _component("address", "<span></span>")(
+        key="address", data={"page": page, "pages": pages, "query": urlencode(query)}
+    )
+    if st.query_params.to_dict() != query:  # a host that shows the app in a frame learns the address this way
+        st.query_params.from_dict(query)
 
 
 def panel(key: str, html: Markup, on_event: Callable[[str, str], None] | None = None) -> None:
@@ -53,7 +61,9 @@ def panel(key: str, html: Markup, on_event: Callable[[str, str], None] | None = 
                 handled[key] = event["number"]
                 on_event(str(event["name"]), str(event["text"]))
 
-    shown = _component("panel", '<div class="panel"></div>')(key=key, data=str(html), on_events_change=dispatch)
+    shown = _component("panel", '<div class="panel"></div>')(
+        key=key, data={"html": str(html), "handled": handled.get(key, 0)}, on_events_change=dispatch
+    )
     if key not in handled:  # after a server restart, the browser still holds events that the link already includes
         handled[key] = max((event["number"] for event in shown.get("events") or []), default=0)
 

@@ -50,7 +50,10 @@ def run_chart(
     if measure == "loss":
         if run.recipe.tolerance:
             traces.append(line("tolerance", epochs["range"], [run.recipe.tolerance] * 2, "neutral", "dot", 2))
-        shapes = [_rate_mark(update / run.updates_per_epoch, rate) for update, rate in run.recipe.rate_changes]
+        shapes = [
+            _mark(update / run.updates_per_epoch, f"rate {rate:g}", "left") for update, rate in run.recipe.rate_changes
+        ]
+        shapes += [_mark(run.epoch, "diverged", "right")] * (run.stop == "diverged")
     return figure(
         f"Training and test {measure} by epoch",
         traces,
@@ -62,8 +65,8 @@ def run_chart(
     )
 
 
-def _rate_mark(epoch: float, rate: float) -> Figure:
-    label = {"text": f"rate {rate:g}", "textposition": "end", "textangle": 0, "xanchor": "left", "yanchor": "top"}
+def _mark(epoch: float, text: str, anchor: str) -> Figure:
+    label = {"text": text, "textposition": "end", "textangle": 0, "xanchor": anchor, "yanchor": "top"}
     style = {"color": "rgba(134,138,150,.9)", "width": 1.5}
     return {"type": "line", "x0": epoch, "x1": epoch, "yref": "paper", "y0": 0, "y1": 1, "line": style, "label": label}
 

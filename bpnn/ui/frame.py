@@ -2,21 +2,15 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
 
 import streamlit as st
 
 from bpnn.errors import InputError
-from bpnn.settings import Settings
-from bpnn.ui.components import dress_page, notice, panel, views
+from bpnn.ui.components import dress_page, notice, panel, show_address, views
 from bpnn.ui.links import Note, State, decode
-from bpnn.ui.navigation import LESSONS, ensure_navigation, page_file
-from bpnn.ui.screen import Screen, row
+from bpnn.ui.navigation import LESSONS, ensure_navigation
+from bpnn.ui.screen import Screen, row, screens
 from bpnn.ui.share import share_dialog
-
-
-def screens() -> dict[str, Screen[Any]]:
-    return st.session_state.setdefault("screens", {})
 
 
 @contextmanager
@@ -27,6 +21,8 @@ def page(
     ensure_navigation()
     dress_page()
     # Only a first visit reads the address. After that the state leads, and the address follows.
+    for other in screens().values():  # the Back button can leave a page with Share open
+        other.sharing &= other.page == name
     screen = screens().get(name)
     if screen is None:
         state, note, trouble = model(), Note(), ""
@@ -40,7 +36,9 @@ def page(
 
     with row(vertical_alignment="center", wrap=False, key="heading"):
         st.html(views("shell").heading(title or LESSONS[name].title, hint))
-        sharing = st.button("Share", icon=":material/qr_code_2:", help="A link and a QR code for exactly this screen.")
+        screen.sharing |= st.button(
+            "Share", icon=":material/qr_code_2:", help="A link and a QR code for exactly this screen."
+        )
     with st.container(key="notes"):
         if screen.link_trouble:
             notice(screen.link_trouble, "problem")
@@ -50,13 +48,6 @@ def page(
         yield screen
     panel("complaint", views("shell").complaint(screen.complaint), lambda *_: None)
     screen.complaint = ""
-    if st.query_params.to_dict() != (query := screen.query()):
-        st.query_params.from_dict(query)
-    if sharing:
+    show_address(name, list(LESSONS), screen.query())
+    if screen.sharing:
         share_dialog(screen, controls)
-
-
-def open_elsewhere(name: str, state: Settings) -> None:
-    """Go to another page, showing this state."""
-    screens().setdefault(name, Screen(name, state, Note())).state = state
-    st.switch_page(page_file(name))

@@ -5,8 +5,11 @@ from collections.abc import Callable, Sequence
 
 import streamlit as st
 
+from bpnn.batches import Batches
+from bpnn.history import Point, measure
 from bpnn.runs.ticket import Ticket
 from bpnn.training import Run
+from bpnn.ui.screen import is_sharing
 from bpnn.ui.student import pool
 
 POLLS_A_SECOND = 40  # for the whole server
@@ -27,7 +30,8 @@ def live(tickets: Sequence[Ticket], draw: Callable[[], None], was_running: bool)
 
     @st.fragment(run_every=every if was_running else None)
     def view() -> None:
-        if is_running(tickets) != was_running or (was_running and not 0.4 < poll_seconds() / every < 2):
+        is_stale = is_running(tickets) != was_running or (was_running and not 0.4 < poll_seconds() / every < 2)
+        if is_stale and not is_sharing():
             st.rerun()
         for ticket in tickets:
             if ticket.running:
@@ -58,3 +62,11 @@ def waiting_note(ticket: Ticket) -> str:
         return ""
     at_most = "at most about" if ticket.run.tolerance else "about"
     return f"The server is shared with {others} other runs: {at_most} {math.ceil(pool().seconds_left(ticket))} s left."
+
+
+def current_history(run: Run, ticket: Ticket) -> tuple[Point, ...]:
+    """A run that is paused between two points is measured where it stands, so that one update shows."""
+    data = ticket.data.dataset
+    if run.stop or run.history[-1].updates == run.updates or (ticket.running and not ticket.pace):
+        return run.history
+    return (*run.history, measure(run.network, Batches(data, run.recipe), run.updates))

@@ -11,11 +11,11 @@ from bpnn.teaching.exercises import CONVENTIONS, LEVELS, Exercise, LevelName, ge
 from bpnn.teaching.problem import Problem
 from bpnn.teaching.questions import SLIPS
 from bpnn.teaching.worksheets import MAX_NAME, MAX_STUDENTS, Worksheets, read_names
-from bpnn.ui.calculator.state import CalculatorState
+from bpnn.ui.calculator.state import open_in_calculator
 from bpnn.ui.components import notice, panel, views
-from bpnn.ui.frame import open_elsewhere
 from bpnn.ui.screen import Screen, number_box, row
 
+MAX_REMEMBERED = 50
 Answers = Annotated[
     dict[Annotated[str, Field(max_length=20)], Annotated[str, Field(max_length=30)]], Field(max_length=20)
 ]
@@ -43,9 +43,12 @@ Practice = Screen[PracticeState]
 def _deal(screen: Practice, **choice: Any) -> None:
     state = screen.state
     level, seed = choice.get("level", state.level), choice.get("seed", state.seed)
-    unfinished = st.session_state.setdefault("unfinished exercises", {})  # the latest of each level
-    unfinished[state.level] = state
-    if (earlier := unfinished.get(level)) and (level != state.level or earlier.seed == seed) and earlier.answers:
+    begun = st.session_state.setdefault("begun exercises", {})
+    if state.answers:
+        begun[state.level, state.seed] = state
+    if len(begun) > MAX_REMEMBERED:
+        del begun[next(iter(begun))]
+    if earlier := begun.pop((level, seed), None):
         screen.state = earlier.but(view=state.view)
     else:
         screen.change(level=level, seed=seed, problem=generate(level, seed), answers={}, marked={}, hint=False)
@@ -94,13 +97,15 @@ def solve_it(screen: Practice) -> None:
         exercise, state.answers, marks, SLIPS, hinted, solved=not unsolved, hints=screen.shows("hints")
     )
     panel("exercise", html, screen.guarded(acted))
+    has_earned_it = state.hint or not unsolved or (state.marked and not screen.shows("hints"))
     if (
-        (state.hint or not unsolved)
+        has_earned_it
         and screen.shows("solution")
         and st.button("See the solution in the Calculator", icon=":material/calculate:")
     ):
-        open_elsewhere(
-            "calculator", CalculatorState(start=state.problem, preset="", conventions=CONVENTIONS, view="solution")
+        # The sigmoid's slope is written out as a link of the chain rule.
+        open_in_calculator(
+            state.problem, CONVENTIONS, view="solution", focus="x1→o1" if state.level == "sigmoid" else ""
         )
 
 

@@ -4,6 +4,7 @@ The state is one checked value. Widgets only show it and ask for changes, so it 
 a link can carry it whole.
 """
 
+import math
 import threading
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext
@@ -25,6 +26,7 @@ class Screen(Generic[State]):
         self.page, self.state, self.note = page, state, note
         self.complaint = ""  # why the last action was refused
         self.link_trouble = ""  # why the link was refused; shown until the student does something
+        self.sharing = False
         self.left_behind = ""  # what a link cannot carry
         self._generations: dict[str, int] = {}
 
@@ -159,5 +161,16 @@ def lazy_tabs(screen: Screen[Any], labels: Mapping[str, str]) -> str | None:
 def number_box(width: int = 140, **options: Any) -> None:
     """A number input that shows all of a decimal's digits, where Streamlit's own would round it to two."""
     if isinstance(options["min_value"], float):
-        options = {"format": "%g", "step": 0.1, **options}
+        size = st.session_state[options["key"]] or 0.01  # the steps suit the number: 0.001 for a rate of 0.003
+        options |= {"format": "%g", "step": 10.0 ** math.floor(math.log10(max(0.99 * size, 1e-9)))}
     st.number_input(width=width, **options)
+
+
+def screens() -> dict[str, Screen[Any]]:
+    """This student's screens, for the pages that they have opened."""
+    return st.session_state.setdefault("screens", {})
+
+
+def is_sharing() -> bool:
+    """While Share is open, nothing may redraw the whole page: that would drop what is being typed there."""
+    return any(screen.sharing for screen in screens().values())

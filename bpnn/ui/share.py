@@ -11,7 +11,7 @@ import streamlit as st
 from bpnn.serve import is_private_to_this_computer, room_hosts
 from bpnn.ui.components import notice, views
 from bpnn.ui.links import Note
-from bpnn.ui.screen import Screen, declared_options
+from bpnn.ui.screen import Screen, declared_options, screens
 
 MAX_QR_CHARACTERS = 2000  # a denser code cannot be read from a projector
 MAX_PROXY_CHARACTERS = 8000
@@ -33,7 +33,12 @@ def _qr_code(link: str) -> str:
     return segno.make_qr(link, error="l").png_data_uri(border=4)
 
 
-@st.dialog("Share this screen", width="large", on_dismiss="rerun")
+def _close() -> None:
+    for screen in screens().values():
+        screen.sharing = False
+
+
+@st.dialog("Share this screen", width="large", on_dismiss=_close)
 def share_dialog(screen: Screen[Any], controls: Mapping[str, str]) -> None:
     address, reachable = address_for_students(st.context.url or "", st.get_option("server.address") or "")
     link = f"{address}?{urlencode(screen.query())}"
@@ -45,7 +50,7 @@ def share_dialog(screen: Screen[Any], controls: Mapping[str, str]) -> None:
             notice(f"This link has {len(link):,} characters, too many for a QR code. Send the link itself.")
     with details:
         st.code(link, language=None)
-        st.caption("Copy the link with the button at its right end.")
+        st.caption("To copy the link, point at it or tap it. The address bar holds it too.")
         if not reachable:
             notice(
                 "This link works only on this computer. To serve a room on one network, start the app like this:",

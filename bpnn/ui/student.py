@@ -10,6 +10,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from bpnn.data import plane
 from bpnn.data.defaults import DataKind
 from bpnn.data.idx import MNIST_FOLDER, load_idx_folder
+from bpnn.data.tables import Table, table_dataset
 from bpnn.errors import InputError
 from bpnn.runs.pool import Pool
 from bpnn.runs.shared import SharedData
@@ -18,6 +19,7 @@ from bpnn.settings import Recipe
 from bpnn.storage import Model
 from bpnn.ui.experiments import Experiment, Source
 
+MAX_TABLES = 3
 MAX_WORKERS = 4  # each takes about 40 MB
 
 
@@ -36,7 +38,8 @@ class Student:
     session_id: str
     runs: dict[DataKind, Ticket] = field(default_factory=dict)  # one for each kind of data
     loaded: dict[DataKind, Model] = field(default_factory=dict)  # from files; each stands until the next Start
-    table: SharedData | None = None
+    tables: dict[str, Table] = field(default_factory=dict)  # uploads, by digest
+    encoded: SharedData | None = None  # the table that was last used
     newest: DataKind | None = None  # what the Test page should turn to
 
     def is_present(self) -> bool:
@@ -49,9 +52,21 @@ class Student:
             return _mnist()
         if source.kind in plane.DATASETS:
             return SharedData(source, plane.DATASETS[source.kind]())
-        if self.table and self.table.key == source:
-            return self.table
-        raise InputError(f"Upload {source.table.name if source.table else 'a table'} on the Train page first.")
+        return self._table_data(source)
+
+    def _table_data(self, source: Source) -> SharedData:
+        if self.encoded and self.encoded.key == source:
+            return self.encoded
+        file = source.table
+        table = self.tables.get(file.digest) if file else None
+        if not (file and table and file.label <= len(table.names)):
+            raise InputError(f"Upload {file.name if file else 'a table'} on the Train page first.")
+        self.encoded = SharedData(source, table_dataset(table, table.names[file.label - 1]))
+        return self.encoded
+
+    def add_table(self, digest: str, table: Table) -> None:
+        others = [(other, kept) for other, kept in self.tables.items() if other != digest]
+        self.tables = dict([*others, (digest, table)][-MAX_TABLES:])
 
     def ticket(self, source: Source, recipe: Recipe) -> Ticket:
         return Ticket(self.data(source), recipe, self.is_present)

@@ -12,6 +12,8 @@ import time
 import urllib.request
 from pathlib import Path
 
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
+
 ROOT = Path(__file__).parents[2]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 FIRST_SIGHT = {  # what shows that each page has loaded
@@ -127,9 +129,15 @@ def fill(page, label, text):
 
 
 def pick(page, label, option):
-    page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=option).click()
-    settle(page)
+    for tries_left in (2, 1, 0):  # the list closes when the page scrolls, as it may to bring the box into view
+        page.get_by_role("combobox", name=label).click()
+        try:
+            page.get_by_role("option", name=option).click(timeout=3000)
+            return settle(page)
+        except PlaywrightTimeout:
+            if not tries_left:
+                raise
+            page.get_by_role("combobox", name=label).blur()
 
 
 def upload(page, name, content):
@@ -142,3 +150,9 @@ def download(page, name):
     with page.expect_download() as started:
         button(page, name).click()
     return Path(started.value.path()).read_bytes()
+
+
+def go_to(page, name):
+    page.get_by_test_id("stTopNavLink").filter(has_text=name).click()
+    page.locator(".page-heading h1", has_text=name).wait_for()
+    settle(page)

@@ -61,6 +61,7 @@ def test_typing_pasting_undoing_and_files(visit, server):
     expect(page.get_by_label("Weight x1→o2")).to_have_value("2.5")
     fill(page, "Weight x2→o1", "three")
     expect(page.get_by_role("alert")).to_contain_text("Weight x2→o1 needs a number")
+    expect(page.get_by_label("Weight x2→o1")).to_have_value("3")
     click(page, "Fill at random")
     expect(cell).not_to_have_value("1")
     click(page, "Undo")

@@ -3,7 +3,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.harness import DIGITS, Server, button, click, download, draw, fill, pick
+from tests.browser.harness import DIGITS, Server, click, download, draw, fill, go_to, pick
 
 
 def shared_link(page):
@@ -89,7 +89,7 @@ def test_practice_from_a_slip_to_the_solution_and_worksheets(visit, server):
     twice = 1 / (1 + math.exp(-y))
     page.get_by_label("y o1").fill(f"{y:.4f}".replace(".", ","))
     page.get_by_label("slope o1").fill(f"{twice * (1 - twice):.4f}")
-    button(page, "Check").click()
+    page.get_by_label("slope o1").press("Enter")
     expect(page.locator(".mark")).to_have_text(["✓ Right", re.compile("taken at y instead of at u")])
     click(page, "Worksheets for a class")
     fill(page, "Or paste names, one on each line", "Zoë\n=B")
@@ -97,4 +97,41 @@ def test_practice_from_a_slip_to_the_solution_and_worksheets(visit, server):
     click(page, "Solve it")
     click(page, "Hint")
     click(page, "See the solution in the Calculator")
-    expect(page.locator(".step .result").last).to_have_text(f"{y:.4f}")
+    expect(page.locator(".step .result").nth(1)).to_have_text(f"{y * (1 - y):.4f}")
+    expect(page.locator(".solved .result").nth(1)).to_have_text(f"{y:.4f}")
+
+
+def test_back_after_a_refresh_restores_each_page(visit, server):
+    page = visit(f"{server.url}/calculator")
+    fill(page, "Layer sizes", "2-2-1")
+    for name in ("Practice", "Sigmoid"):
+        go_to(page, name)
+    page.reload()
+    for name in ("Sigmoid", "Practice"):
+        expect(page.locator(".page-heading h1")).to_have_text(name)
+        page.evaluate("history.back()")
+    expect(page.get_by_label("A 2-2-1 network")).to_be_visible()
+
+
+def test_share_stays_open_when_the_run_ends(visit, server):
+    page = visit(f"{server.url}/train")
+    click(page, "Start")
+    click(page, "Share")
+    page.get_by_role("textbox", name="Instructions").press_sequentially("Half a thought")
+    expect(page.get_by_text("Reached the tolerance")).to_be_attached()
+    expect(page.get_by_role("textbox", name="Instructions")).to_have_value("Half a thought")
+    page.get_by_role("button", name="Close").click()
+    expect(page.locator(".teacher")).to_have_text("Half a thought")
+    click(page, "Rewind")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+
+
+def test_a_solution_from_practice_can_be_undone_in_the_calculator(visit, server):
+    page = visit(f"{server.url}/calculator")
+    fill(page, "Layer sizes", "3-3-3")
+    go_to(page, "Practice")
+    click(page, "Hint")
+    click(page, "See the solution in the Calculator")
+    click(page, "Edit the numbers")
+    click(page, "Undo")
+    expect(page.get_by_label("A 3-3-3 network")).to_be_visible()

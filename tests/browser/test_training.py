@@ -4,15 +4,9 @@ import re
 from playwright.sync_api import expect
 
 from bpnn.data.pictures import draw_strokes
-from tests.browser.harness import DIGITS, button, click, download, draw, fill, pick, settle, upload
+from tests.browser.harness import DIGITS, button, click, download, draw, fill, go_to, pick, settle, upload
 
 POINTS = "document.querySelector('.st-key-loss .chart')?.data?.[0].x.length"
-
-
-def go_to(page, name):
-    page.get_by_test_id("stTopNavLink").filter(has_text=name).click()
-    expect(page.locator(".page-heading h1")).to_have_text(name)
-    settle(page)
 
 
 def test_train_on_mnist_then_draw_a_digit(visit, server):
@@ -167,7 +161,7 @@ def test_photos_and_corrections_with_the_bundled_network(visit, server):
     page.get_by_role("button", name="It was a 1").click()
     expect(page.locator(".winner")).to_have_text(["1", "7"])
     upload(page, "broken.png", png([])[:60])
-    expect(page.get_by_role("alert")).to_be_visible()
+    expect(page.locator(".prompt").first).to_contain_text("cut off")
     upload(page, "blank.png", png([]))
     expect(page.get_by_text("No digit found").first).to_be_visible()
 
@@ -195,3 +189,31 @@ def test_a_lab_runs_in_one_click_and_explains_afterwards(visit, server):
     click(page, "Run the lab")
     expect(page.get_by_text("You were right")).to_be_visible()
     expect(page.locator(".lab-run").last).to_contain_text("training 100%")
+
+
+def test_one_click_on_test_trains_the_demo_as_it_was_edited(visit, server):
+    page = visit(f"{server.url}/train")
+    click(page, "Edit the demo")
+    click(page, "5×5")
+    fill(page, "Name of class 1", "Mine")
+    go_to(page, "Test")
+    click(page, "Demo")
+    click(page, "Train my own network")
+    expect(page.locator(".answer")).to_contain_text(re.compile("25-5-3.*Mine, Plus, Ring", re.S))
+
+
+def test_a_refused_label_is_explained_and_a_diverged_run_says_so(visit, server):
+    page = visit(f"{server.url}/train")
+    click(page, "Your table")
+    upload(page, "t.csv", "\n".join(["size,kind", *(f"{n}.{n}1,{'ab'[n % 2]}" for n in range(40))]).encode())
+    pick(page, "Label column", "size")
+    expect(page.locator(".notice.warning")).to_contain_text("size")
+    click(page, "Circles")
+    click(page, "Settings")
+    pick(page, "Hidden activation", "relu")
+    pick(page, "Output activation", "linear")
+    fill(page, "Initial scale", "30")
+    fill(page, "Learning rate", "1000")
+    click(page, "Start")
+    expect(page.get_by_text("Diverged at update")).to_be_visible()
+    expect(page.locator(".figures dd").first).to_have_text("∞")

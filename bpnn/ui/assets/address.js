@@ -1,12 +1,14 @@
-// The address changes with every click. Those changes replace the current history entry instead of adding one,
-// so that the Back button still leads to the previous page.
+// Keeps the address bar current. Streamlit would add a history entry for every click, and on a change of page it can
+// write the new page's link into the old page's entry. So its writes within a page are dropped, and made here.
 
-export default function () {
-  if (history.bpnnReplaces) return;
-  history.bpnnReplaces = true;
-  const push = history.pushState.bind(history);
-  history.pushState = (state, title, address) => {
-    const samePage = new URL(address, location).pathname === location.pathname;
-    return samePage ? history.replaceState(state, title, address) : push(state, title, address);
-  };
+export default function ({ data }) {
+  const write = (method, ...parts) => History.prototype[method].call(history, ...parts);
+  for (const method of ["pushState", "replaceState"]) {
+    history[method] = (state, title, address) => {
+      const { pathname, search } = new URL(address ?? "", location);
+      if (pathname !== location.pathname || search === location.search) write(method, state, title, address);
+    };
+  }
+  const last = location.pathname.split("/").at(-1);
+  if ((data.pages.includes(last) ? last : "home") === data.page) write("replaceState", {}, "", `?${data.query}`);
 }

@@ -18,16 +18,16 @@ function morph(shown, wanted) {
 export default function ({ data, parentElement, setStateValue }) {
   const root = parentElement.querySelector(".panel");
   const wanted = document.createElement("template");
-  wanted.innerHTML = data;
+  wanted.innerHTML = data.html;
   morph(root, wanted.content);
   for (const input of root.querySelectorAll("input")) {
     if (input !== root.typing && input.value !== input.defaultValue) input.value = input.defaultValue;
   }
 
-  // Streamlit may merge quick changes into one, so each message repeats the last few events, numbered.
+  // Streamlit may merge quick changes into one, so each message repeats the events not yet handled.
   const send = (name, text = "") => {
-    const earlier = (root.events ?? []).slice(-7);
-    root.events = [...earlier, { number: Math.max(Date.now(), (earlier.at(-1)?.number ?? 0) + 1), name, text }];
+    const waiting = (root.events ?? []).filter(({ number }) => number > data.handled);
+    root.events = [...waiting, { number: Math.max(Date.now(), (waiting.at(-1)?.number ?? data.handled) + 1), name, text }];
     setStateValue("events", root.events);
   };
   root.onclick = ({ target }) => {
@@ -40,6 +40,7 @@ export default function ({ data, parentElement, setStateValue }) {
       send(event.target.dataset.action);
     }
   };
+  root.onkeyup = ({ key, target }) => key === "Enter" && target.matches("input") && root.querySelector(".main")?.click();
   root.oninput = ({ target }) => (root.typing = target);
   root.onchange = ({ target }) => {
     root.typing = null;

@@ -33,7 +33,7 @@ def numbers(screen: Calculator) -> None:
     problem, conventions = screen.state.problem, screen.state.conventions
 
     def resize(text: str) -> None:
-        sizes = parse_layers(text.replace("-", " ").replace("–", " "))
+        sizes = parse_layers(text)
         edit(screen, resized(screen.state.problem, sizes, memory().typed, screen.state.seed))
 
     def fill() -> None:

@@ -15,7 +15,9 @@ from bpnn.teaching.presets import PRESETS
 from bpnn.teaching.problem import Problem
 from bpnn.teaching.solution import repeat
 from bpnn.teaching.steps import Phase
-from bpnn.ui.screen import Screen
+from bpnn.ui.links import Note
+from bpnn.ui.navigation import page_file
+from bpnn.ui.screen import Screen, screens
 
 MAX_UPDATES = 50_000
 MAX_UNDO = 30
@@ -76,7 +78,7 @@ Calculator = Screen[CalculatorState]
 class Memory:
     """What a student's calculator remembers beyond the screen."""
 
-    undo: list[CalculatorState] = field(default_factory=list)
+    undo: list[dict[str, Any]] = field(default_factory=list)  # what each change replaced
     typed: dict[str, float] = field(default_factory=dict)  # cells that a resize took away, among others
     playing: bool = False
     ticked: float = 0.0
@@ -89,7 +91,7 @@ def memory() -> Memory:
 def _commit(screen: Calculator, **fields: Any) -> None:
     before = screen.state
     screen.change(**fields)
-    memory().undo = [*memory().undo, before][-MAX_UNDO:]
+    memory().undo = [*memory().undo, {name: getattr(before, name) for name in fields}][-MAX_UNDO:]
     memory().typed |= cells(before.problem)
 
 
@@ -105,6 +107,14 @@ def load(screen: Calculator, problem: Problem, preset: str = "", conventions: Co
     memory().typed.clear()
 
 
+def open_in_calculator(problem: Problem, conventions: Conventions, preset: str = "", **view: Any) -> None:
+    """Go there from another page. Undo brings back the problem that was open."""
+    screen = screens().setdefault("calculator", Screen("calculator", CalculatorState(), Note()))
+    load(screen, problem, preset, conventions)
+    screen.change(**view)
+    st.switch_page(page_file("calculator"))
+
+
 def apply_updates(screen: Calculator, times: int) -> None:
     applied = screen.state.applied
     if len(applied) >= 50:  # join the last two batches, so that the link stays short
@@ -118,6 +128,6 @@ def can_undo(screen: Calculator) -> bool:
 
 def undo(screen: Calculator) -> None:
     if memory().undo:
-        screen.state = memory().undo.pop().but(view=screen.state.view)
+        screen.change(**{"focus": "", "weight": ""} | memory().undo.pop())
     else:  # updates that came with a link
         screen.change(applied=screen.state.applied[:-1])

@@ -6,7 +6,6 @@ import time
 
 import streamlit as st
 
-from bpnn.errors import InputError
 from bpnn.teaching.loops import nested_loops
 from bpnn.teaching.notation import stated
 from bpnn.teaching.presets import PRESETS
@@ -40,10 +39,7 @@ def _choose_preset(screen: Calculator, name: str) -> None:
     if name in PRESETS:
         load(screen, PRESETS[name].problem, name, PRESETS[name].conventions)
     elif name == "demo":
-        problem = tested_demo_problem()
-        if problem is None:
-            raise InputError("You have no demo network yet. Train the demo on the Train page, then come back.")
-        load(screen, problem, name)
+        load(screen, tested_demo_problem(), name)
 
 
 def controls(screen: Calculator, steps: list[Step]) -> None:
@@ -100,7 +96,7 @@ def controls(screen: Calculator, steps: list[Step]) -> None:
 
     @st.fragment(run_every=PLAY_SECONDS / 2 if memory().playing else None)
     def play() -> None:
-        if memory().playing and time.monotonic() - memory().ticked > 0.9 * PLAY_SECONDS:
+        if memory().playing and not screen.sharing and time.monotonic() - memory().ticked > 0.9 * PLAY_SECONDS:
             memory().ticked = time.monotonic()
             if hidden:
                 screen.change(revealed=True)
@@ -130,7 +126,12 @@ def stage(screen: Calculator, working: Working, steps: list[Step]) -> None:
     html = views("calculator").stage(
         phases={phase: name for phase, name in PHASE_NAMES.items() if any(step.phase == phase for step in steps)},
         current=steps[place].phase,
-        diagram=scene(working, shown, steps[: place + (not hidden or bool(state.focus))], state.guessing),
+        diagram=scene(
+            working,
+            shown,
+            steps[: place + (not state.guessing or (state.revealed and not state.focus))],
+            state.guessing,
+        ),
         sizes=problem.sizes,
         step=shown,
         count="" if state.focus else f"Step {place + 1} of {len(steps)}",

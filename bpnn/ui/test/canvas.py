@@ -19,9 +19,17 @@ class Drawing:
     strokes: list[Any] = field(default_factory=list)
     opening: dict[str, Any] = field(default_factory=dict)  # the canvas reloads whenever this changes
     png: bytes | None = None
+    wiped: list[Any] = field(default_factory=list)  # what Clear took away
 
     def show(self, strokes: list[Any]) -> None:
         self.strokes, self.opening = strokes, {"objects": strokes, "edition": self.opening.get("edition", 0) + 1}
+
+    def undo(self) -> None:
+        if self.strokes:
+            self.show(self.strokes[:-1])
+        else:
+            self.show(self.wiped)
+            self.wiped = []
 
 
 def canvas(screen: Tester, name: str, pen: int, on_clear: Callable[[], None]) -> Image | None:
@@ -47,6 +55,7 @@ def canvas(screen: Tester, name: str, pen: int, on_clear: Callable[[], None]) ->
         drawing.png, drawing.strokes = result.image_bytes, result.json_data["objects"]
 
     def clear() -> None:
+        drawing.wiped = drawing.strokes or drawing.wiped
         drawing.show([])
         on_clear()
 
@@ -54,10 +63,10 @@ def canvas(screen: Tester, name: str, pen: int, on_clear: Callable[[], None]) ->
         screen.button("Clear", clear, "Wipe the canvas.", icon=":material/ink_eraser:", width="stretch")
         screen.button(
             "Undo",
-            lambda: drawing.show(drawing.strokes[:-1]),
-            "Take back the last stroke.",
+            drawing.undo,
+            "Take back the last stroke, or Clear.",
             icon=":material/undo:",
             width="stretch",
-            disabled=not drawing.strokes,
+            disabled=not (drawing.strokes or drawing.wiped),
         )
     return open_picture(result.image_bytes) if changed else None

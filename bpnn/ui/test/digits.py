@@ -37,6 +37,13 @@ def _read(source: str, picture: Image) -> None:
     desk().digits[source] = Picture.of(stages), {name: ink_picture(ink) for name, ink in shown.items()}, ""
 
 
+def _read_photo(_: str, content: bytes) -> None:
+    try:
+        _read("photo", open_picture(content))
+    except InputError as error:
+        desk().digits["photo"] = None, {}, str(error)
+
+
 def _input(screen: Tester) -> tuple[Array | None, str]:
     """The 28×28 pixels, if there are any, and the right answer, if it is known."""
     source = screen.state.digit_from
@@ -48,9 +55,7 @@ def _input(screen: Tester) -> tuple[Array | None, str]:
             _read("draw", drawn)
     elif source == "photo":
         help = f"Up to {MAX_PIXELS // 10**6} megapixels. On a phone, this also offers the camera."
-        screen.uploader(
-            "A picture of one digit", lambda _, content: _read("photo", open_picture(content)), MAX_BYTES, help=help
-        )
+        screen.uploader("A picture of one digit", _read_photo, MAX_BYTES, help=help)
     else:
         screen.control(number_box, "example", width=280)
         data = student().data(Source.standard("mnist")).dataset

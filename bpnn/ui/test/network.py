@@ -2,13 +2,14 @@
 
 import streamlit as st
 
-from bpnn.data.defaults import DataKind, default_recipe
+from bpnn.data.defaults import DataKind
 from bpnn.storage import Model
 from bpnn.ui.components import panel, views
-from bpnn.ui.experiments import DATA_NAMES, Experiment, Source, cannot_travel
+from bpnn.ui.experiments import DATA_NAMES, Experiment, cannot_travel
 from bpnn.ui.live import live, share_done, waiting_note
 from bpnn.ui.student import pool, student
 from bpnn.ui.test.state import Tester, desk
+from bpnn.ui.train.state import planned
 
 
 def _source_of(kind: DataKind) -> object:
@@ -59,14 +60,11 @@ def offer_training(screen: Tester, has_model: bool, was_running: bool) -> None:
     ticket = student().runs.get(task)
 
     def train() -> None:
-        experiment = (
-            linked if linked and not ticket else Experiment(source=Source.standard(task), recipe=default_recipe(task))
-        )
         if ticket:
             ticket.pace = None
             pool().play(ticket)
         else:
-            student().adopt(task, student().rebuild(experiment))
+            student().adopt(task, student().rebuild(linked or planned(task)))
         pool().wait(student().runs[task], 0.3)
 
     if ticket and was_running:

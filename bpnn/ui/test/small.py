@@ -16,9 +16,9 @@ from bpnn.numerals import parse_number
 from bpnn.reading import ask
 from bpnn.storage import Model
 from bpnn.teaching.diagram import compact_diagram
-from bpnn.ui.calculator.state import CalculatorState
+from bpnn.teaching.notation import Conventions
+from bpnn.ui.calculator.state import open_in_calculator
 from bpnn.ui.components import panel, views
-from bpnn.ui.frame import open_elsewhere
 from bpnn.ui.inside import is_drawable
 from bpnn.ui.test.answers import answer_card
 from bpnn.ui.test.canvas import canvas
@@ -85,7 +85,7 @@ def _offer_calculator(screen: Tester, model: Model, x: Array, truth: str) -> Non
         if st.button(
             "See every number in the Calculator", icon=":material/calculate:", help="This network, on this picture."
         ):
-            open_elsewhere("calculator", CalculatorState.checked({"start": tested_demo_problem(), "preset": "demo"}))
+            open_in_calculator(tested_demo_problem(), Conventions(), "demo")
     except InputError as error:
         screen.complaint = str(error)
 

@@ -20,6 +20,7 @@ from bpnn.teaching.problem import Problem, network_fields
 from bpnn.ui.experiments import Experiment, Source
 from bpnn.ui.screen import Screen
 from bpnn.ui.student import student
+from bpnn.ui.train.state import planned
 
 if TYPE_CHECKING:
     from bpnn.data.digits import Stages
@@ -102,15 +103,15 @@ def desk() -> Desk:
 
 def demo_in_use() -> Demo:
     ticket = student().runs.get("demo")
-    source = ticket.data.key if ticket else None
+    source = ticket.data.key if ticket else planned("demo").source
     return source.demo if isinstance(source, Source) and source.demo else standard_demo()
 
 
-def tested_demo_problem() -> Problem | None:
+def tested_demo_problem() -> Problem:
     """The student's demo network, on the picture that they last tested, as a problem for the Calculator."""
     model = student().model("demo")
     if model is None:
-        return None
+        raise InputError("You have no demo network yet. Train the demo on the Train page, then come back.")
     x, label = desk().demo_example or (np.empty(0), 0)
     if len(x) != model.network.sizes[0]:
         x = as_row(demo_in_use().images[0]) if "demo" not in student().loaded else np.zeros(model.network.sizes[0])

@@ -1,6 +1,7 @@
 """Several runs on one chart, with the settings that differ."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -8,10 +9,11 @@ import streamlit as st
 from bpnn.runs.budget import MAX_KEPT_RUNS
 from bpnn.runs.ticket import Ticket
 from bpnn.settings import Recipe
+from bpnn.training import Run
 from bpnn.ui.components import chart, views
 from bpnn.ui.curves import comparison_chart
 from bpnn.ui.experiments import DATA_NAMES, Experiment
-from bpnn.ui.live import is_running, live
+from bpnn.ui.live import current_history, is_running, live
 from bpnn.ui.screen import row
 from bpnn.ui.train.state import Trainer, bench, forget, keep, rebuild
 
@@ -41,6 +43,11 @@ def _text(value: object) -> str:
     if isinstance(value, bool) or value is None:
         return "yes" if value else "no"
     return f"{value:g}" if isinstance(value, float) else str(value)
+
+
+def _as_it_stands(ticket: Ticket) -> Run:
+    run = ticket.run
+    return replace(run, history=current_history(run, ticket))
 
 
 def compare(screen: Trainer, ticket: Ticket | None) -> None:
@@ -79,7 +86,7 @@ def compare(screen: Trainer, ticket: Ticket | None) -> None:
     )
 
     def draw() -> None:
-        runs = {name: held.run for name, (_, held) in named.items()}
+        runs = {name: _as_it_stands(held) for name, (_, held) in named.items()}
         losses, accuracies = st.columns(2, gap="medium")
         with losses:
             chart("compare-loss", comparison_chart(runs, "loss"))
@@ -89,7 +96,7 @@ def compare(screen: Trainer, ticket: Ticket | None) -> None:
             (
                 name,
                 *(values[n] for values in differing.values()),
-                f"{run.history[-1].train.loss:.4g}",
+                "diverged" if run.stop == "diverged" else f"{run.history[-1].train.loss:.4g}",
                 f"{run.history[-1].test.accuracy:.1%}",
             )
             for n, (name, run) in enumerate(runs.items())

@@ -6,7 +6,7 @@ import streamlit as st
 
 from bpnn.runs.ticket import Ticket
 from bpnn.settings import Recipe
-from bpnn.ui.experiments import DATA_NAMES
+from bpnn.ui.experiments import DATA_NAMES, Source
 from bpnn.ui.navigation import page_file
 from bpnn.ui.screen import declared_options, number_box, row
 from bpnn.ui.student import pool, student
@@ -33,7 +33,7 @@ def main_controls(screen: Trainer, ticket: Ticket | None, running: bool) -> None
                 wrap=True,
             )
         _main_button(screen, ticket, running)
-        if ticket and actions.is_outdated(screen, ticket):
+        if actions.is_outdated(screen.state):
             screen.button(
                 "Start with the new settings",
                 partial(actions.start, screen),
@@ -59,7 +59,7 @@ def _main_button(screen: Trainer, ticket: Ticket | None, running: bool) -> None:
             "Train again from the link's recipe, to the same numbers.",
         )
     elif ticket is None:
-        no_table = screen.state.source.kind == "table" and not student().table
+        no_table = screen.state.source == Source.standard("table")
         button("Start", partial(actions.start, screen), "Begin training.", disabled=no_table)
     elif running:
         button("Pause", partial(pool().pause, ticket), "Stop for now. Nothing is lost.", icon=":material/pause:")
@@ -77,7 +77,7 @@ def _main_button(screen: Trainer, ticket: Ticket | None, running: bool) -> None:
 
 
 def fine_controls(screen: Trainer, ticket: Ticket | None) -> None:
-    stopped = bool(ticket and ticket.run.stop)
+    stopped = bool(ticket.run.stop if ticket else screen.state.run)  # a link's run must be rebuilt first
     with row():
         if screen.shows("stepping"):
             screen.button(

@@ -8,10 +8,12 @@ import streamlit as st
 from bpnn.archives import MB
 from bpnn.data import plane
 from bpnn.data.columns import TableDataset
-from bpnn.data.defaults import DataKind, default_recipe
+from bpnn.data.defaults import DataKind
+from bpnn.data.layout import MAX_ROWS
+from bpnn.data.rows import MAX_FILE_BYTES
+from bpnn.data.tables import read_table
 from bpnn.errors import InputError
 from bpnn.history import as_csv
-from bpnn.runs.shared import SharedData
 from bpnn.runs.ticket import Ticket
 from bpnn.storage import Model, load_model, save_model
 from bpnn.ui.components import notice, views
@@ -19,47 +21,34 @@ from bpnn.ui.experiments import DATA_NAMES, Source, TableFile
 from bpnn.ui.navigation import page_file
 from bpnn.ui.screen import row
 from bpnn.ui.student import student
-from bpnn.ui.train.state import Trainer, bench
+from bpnn.ui.train.state import Trainer, usual_recipe
 
 MAX_NETWORK_BYTES = 8 * MB  # as a file and unpacked; a server holds one for each student
 PREVIEW_ROWS, PREVIEW_COLUMNS = 4, 14
 
 
-def _use_label(screen: Trainer, file: TableFile) -> None:
-    from bpnn.data.tables import table_dataset
-
-    table, source = bench().table, Source(kind="table", table=file)
-    assert table
-    if source != screen.state.source:
-        screen.change(source=source, run=None)
-    student().table = None
-    student().table = SharedData(source, table_dataset(table, table.names[file.label - 1]))
+def _use(screen: Trainer, file: TableFile) -> None:
+    screen.change(source=Source(kind="table", table=file))
 
 
 def _take_table(screen: Trainer, name: str, content: bytes) -> None:
-    from bpnn.data.tables import read_table
-
     with st.spinner("Reading the table…"):
         table = read_table(content, name)
-    digest, expected = (
-        hashlib.sha256(content).hexdigest()[:32],
-        screen.state.source.table,
+    digest, state = hashlib.sha256(content).hexdigest()[:32], screen.state
+    is_for_the_link = digest not in student().tables and any(
+        source.table and source.table.digest == digest for source in state.sources
     )
-    is_expected = expected is not None and expected.digest == digest and expected.label <= len(table.names)  # by a link
-    file = TableFile(name=name[-100:], digest=digest, label=table.names.index(table.likely_label) + 1)
-    bench().table = table
-    _use_label(screen, expected if expected and is_expected else file)
-    if not is_expected and (shared := student().table):
-        rows = len(shared.dataset.train)
-        recipe = screen.state.recipe.but(epochs=default_recipe("table", rows).epochs)
-        screen.change(recipe=recipe, pace="quick" if rows <= 500 else "full")
+    student().add_table(digest, table)
+    if not is_for_the_link:
+        _use(screen, TableFile(name=name[-100:], digest=digest, label=table.names.index(table.likely_label) + 1))
+        recipe = state.recipe.but(epochs=usual_recipe(screen.state.source).epochs)
+        screen.change(recipe=recipe, pace="quick" if table.row_count <= 600 else "full")
 
 
-def own_table(screen: Trainer, started: bool) -> None:
-    from bpnn.data.layout import MAX_ROWS
-    from bpnn.data.rows import MAX_FILE_BYTES
-
-    table, file, shared = bench().table, screen.state.source.table, student().table
+def own_table(screen: Trainer, started: bool) -> bool:
+    """Whether there is a table to train on. If not, the box says why."""
+    file = screen.state.source.table
+    table = student().tables.get(file.digest) if file else None
     with st.expander("Your table", expanded=not started):
         screen.uploader(
             "A table with an example in each row: CSV, TSV or xlsx",
@@ -67,13 +56,15 @@ def own_table(screen: Trainer, started: bool) -> None:
             MAX_FILE_BYTES,
             help=f"Up to {MAX_FILE_BYTES // MB} MB and {MAX_ROWS:,} rows. One column must hold the class to learn.",
         )
-        if table is None or file is None:
-            return
+        if file and table is None:
+            notice(f"This link needs the file {file.name}.", "warning")
+        if table is None or file is None or file.label > len(table.names):
+            return False
         screen.bound(
             st.selectbox,
             "label",
             file.label,
-            lambda label: _use_label(screen, file.but(label=label)),
+            lambda label: _use(screen, file.but(label=label)),
             label="Label column",
             help="The column that the network learns to predict from the others.",
             options=range(1, len(table.names) + 1),
@@ -85,10 +76,16 @@ def own_table(screen: Trainer, started: bool) -> None:
         st.html(
             views("shell").table(names, zip(*([cell[:30] for cell in preview[name]] for name in names), strict=True))
         )
-        if shared and isinstance(data := shared.dataset, TableDataset):
-            split = f"{len(data.train):,} to train on and {len(data.test):,} to test on"
-            summary = f"{data.name}: {len(data.train) + len(data.test):,} rows in {len(data.classes)} classes, {split}."
-            notice(" ".join([summary, *data.notes]))
+        try:
+            data = student().data(screen.state.source).dataset
+        except InputError as error:
+            notice(str(error), "warning")
+            return False
+        assert isinstance(data, TableDataset)
+        split = f"{len(data.train):,} to train on and {len(data.test):,} to test on"
+        summary = f"{data.name}: {len(data.train) + len(data.test):,} rows in {len(data.classes)} classes, {split}."
+        notice(" ".join([summary, *data.notes]))
+    return True
 
 
 def _kind_of(model: Model) -> DataKind:

@@ -36,6 +36,9 @@ def results(screen: Trainer, ticket: Ticket | None) -> None:
     if ticket is None or ticket.running or not ticket.run.updates:
         st.caption("When the run stops or pauses, its answers on the test examples appear here.")
         return
+    if ticket.run.stop == "diverged":
+        st.caption("This run diverged, so its answers mean nothing.")
+        return
     run, data = ticket.run, ticket.data.dataset
     if (y := _test_outputs.get(run)) is None:
         y = _test_outputs[run] = outputs(run.network, data.test)

@@ -5,26 +5,16 @@ from typing import Any
 
 import streamlit as st
 
-from bpnn.data.defaults import default_recipe, retuned
+from bpnn.data.defaults import retuned
 from bpnn.data.demo import Demo, standard_demo
 from bpnn.runs.budget import MAX_SECONDS, MAX_WEIGHTS
 from bpnn.settings import Recipe, parse_layers
 from bpnn.ui.components import panel, views
 from bpnn.ui.screen import declared_options, number_box, row
-from bpnn.ui.student import student
-from bpnn.ui.train.state import Trainer, start
+from bpnn.ui.train.state import Trainer, start, usual_recipe
 
 _CHOICES = ("activation", "output", "loss", "optimizer", "schedule")
-_NUMBERS = {
-    "rate": 0.1,
-    "batch": 1,
-    "epochs": 1,
-    "tolerance": 0.001,
-    "seed": 1,
-    "initial_scale": 0.5,
-    "l2": 0.001,
-    "train_size": 100,
-}  # and their steps
+_NUMBERS = ("rate", "batch", "epochs", "tolerance", "seed", "initial_scale", "l2", "train_size")
 
 
 def settings(screen: Trainer) -> None:
@@ -35,8 +25,7 @@ def settings(screen: Trainer) -> None:
         screen.change(recipe=retuned(kind, screen.state.recipe, **{name: value}))
 
     def restore() -> None:
-        table = student().table
-        screen.change(recipe=default_recipe(kind, len(table.dataset.train) if table else 0))
+        screen.change(recipe=usual_recipe(screen.state.source))
 
     with row():
         layers = ",".join(map(str, recipe.hidden))
@@ -52,8 +41,8 @@ def settings(screen: Trainer) -> None:
         )
         for name in _CHOICES:
             screen.control(st.selectbox, f"recipe.{name}", partial(put, name), width=160)
-        for name, step in _NUMBERS.items():
-            screen.control(number_box, f"recipe.{name}", partial(put, name), step=step, width=160)
+        for name in _NUMBERS:
+            screen.control(number_box, f"recipe.{name}", partial(put, name), width=160)
     with row(vertical_alignment="center", gap="medium"):
         screen.control(st.toggle, "recipe.biases")
         if kind == "mnist":

@@ -2,12 +2,13 @@
 
 from copy import copy
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import streamlit as st
 from pydantic import Field
 
 from bpnn.data.defaults import DataKind, default_recipe
+from bpnn.data.tables import TEST_SHARE
 from bpnn.errors import InputError
 from bpnn.history import Point
 from bpnn.runs.budget import MAX_KEPT_RUNS
@@ -15,11 +16,8 @@ from bpnn.runs.ticket import TO_THE_END, Ticket
 from bpnn.settings import Recipe, Settings
 from bpnn.training import Run
 from bpnn.ui.experiments import Experiment, Source
-from bpnn.ui.screen import Screen
+from bpnn.ui.screen import Screen, screens
 from bpnn.ui.student import pool, student
-
-if TYPE_CHECKING:
-    from bpnn.data.tables import Table
 
 Pace = Literal["slow", "steady", "quick", "full"]
 PACES: dict[Pace, float | None] = {"slow": 2, "steady": 60, "quick": 200, "full": None}  # updates a second
@@ -35,6 +33,10 @@ class TrainState(Settings):
     view: Literal["results", "settings", "layers", "compare", "demo", "files"] = "results"
     cell: tuple[int, int] | None = None  # of the confusion matrix
 
+    @property
+    def sources(self) -> list[Source]:
+        return [self.source, *(experiment.source for experiment in (self.run, *self.kept) if experiment)]
+
 
 Trainer = Screen[TrainState]
 
@@ -47,7 +49,6 @@ class Bench:
     preview: Ticket | None = None  # the run that Start would begin
     before_rewind: tuple[Point, ...] = ()
     kept: dict[Experiment, Ticket] = field(default_factory=dict)
-    table: "Table | None" = None
 
 
 def bench() -> Bench:
@@ -65,13 +66,27 @@ def preview(screen: Trainer) -> Ticket:
     return ticket
 
 
+def usual_recipe(source: Source) -> Recipe:
+    table = student().tables.get(source.table.digest) if source.table else None
+    return default_recipe(source.kind, round((1 - TEST_SHARE) * table.row_count) if table else 0)
+
+
+def planned(kind: DataKind) -> Experiment:
+    """What the Train page's main button would train on this kind of data."""
+    screen, source = screens().get("train"), Source.standard(kind)
+    chosen = dict(screen.state) if screen and screen.state.source.kind == kind else bench().shelved.get(kind, {})
+    return chosen.get("run") or Experiment(
+        source=chosen.get("source", source), recipe=chosen.get("recipe", usual_recipe(source))
+    )
+
+
 def as_begun(recipe: Recipe) -> Recipe:
     return recipe.but(rate_changes=(), further=())
 
 
-def is_outdated(screen: Trainer, ticket: Ticket) -> bool:
-    """Whether the settings have changed since this run began."""
-    return (ticket.data.key, as_begun(ticket.run.recipe)) != (screen.state.source, screen.state.recipe)
+def is_outdated(state: TrainState) -> bool:
+    """Whether the data or the settings have changed since the run began."""
+    return state.run is not None and (state.run.source, as_begun(state.run.recipe)) != (state.source, state.recipe)
 
 
 def choose_data(screen: Trainer, kind: DataKind) -> None:

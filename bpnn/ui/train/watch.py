@@ -2,24 +2,15 @@
 
 import streamlit as st
 
-from bpnn.batches import Batches
 from bpnn.dataset import Dataset
-from bpnn.history import SAMPLE_ROWS, Point, measure
+from bpnn.history import SAMPLE_ROWS, Point
 from bpnn.runs.ticket import Ticket
 from bpnn.training import Run, why_it_stopped
 from bpnn.ui.components import chart, panel, views
 from bpnn.ui.curves import layer_chart, run_chart
 from bpnn.ui.inside import show_inside
-from bpnn.ui.live import share_done, waiting_note
+from bpnn.ui.live import current_history, share_done, waiting_note
 from bpnn.ui.train.state import bench
-
-
-def _history(run: Run, ticket: Ticket) -> tuple[Point, ...]:
-    """A run that is paused between two points is measured where it stands, so that one update shows."""
-    data = ticket.data.dataset
-    if run.stop or run.history[-1].updates == run.updates or (ticket.running and not ticket.pace):
-        return run.history
-    return (*run.history, measure(run.network, Batches(data, run.recipe), run.updates))
 
 
 def _status(run: Run, ticket: Ticket) -> str:
@@ -39,22 +30,22 @@ def _measured_on(point: Point, data: Dataset) -> str:
 
 def watch(ticket: Ticket) -> None:
     run, data = ticket.run, ticket.data.dataset
-    history = _history(run, ticket)
+    history = current_history(run, ticket)
     html = views("train").status(
         share_done(run), _status(run, ticket), run.stop, history[-1], run.network.sizes, _measured_on(history[-1], data)
     )
     panel("status", html)
     curves, inside = st.columns([9, 11], gap="medium")
     with curves:
-        chart("loss", run_chart(run, history, "loss", bench().before_rewind))
-        chart("accuracy", run_chart(run, history, "accuracy", bench().before_rewind, height=155))
+        chart("loss", run_chart(run, history, "loss", bench().before_rewind, height=200))
+        chart("accuracy", run_chart(run, history, "accuracy", bench().before_rewind, height=140))
     with inside:
-        show_inside("inside", run, data, 380)
+        show_inside("inside", run, data, 350)
 
 
 def layers(ticket: Ticket) -> None:
     run = ticket.run
-    history = _history(run, ticket)
+    history = current_history(run, ticket)
     gradients, stuck = st.columns(2, gap="medium")
     with gradients:
         chart("gradients", layer_chart(run, history, "gradient"))
