@@ -22,7 +22,7 @@ from bpnn.data.idx import load_mnist
 from bpnn.training import train
 from tests.browser.harness import Server, launch
 
-STUDENTS, TIME_LIMIT = 60, 400
+STUDENTS, TIME_LIMIT = 60, 240
 
 
 def reference(seed):

@@ -30,7 +30,8 @@ def _fetch_plotly(url):
 
 
 class Client:
-    def __init__(self, seed):
+    def __init__(self, seed, hurry=1):
+        self.hurry = hurry  # how many times as often as asked it polls
         self.seed, self.query, self.page_hash = seed, mnist_query(seed), ""
         self.buttons, self.polls, self.errors = {}, {}, []
         self.loaded, self.finished = asyncio.Event(), asyncio.Event()
@@ -71,7 +72,7 @@ class Client:
 
     async def _poll(self, fragment, every):
         while True:
-            await asyncio.sleep(every)
+            await asyncio.sleep(every / self.hurry)
             await self._rerun(fragment=fragment)
 
     def _stop_polling(self):

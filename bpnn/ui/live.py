@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from itertools import count
 
 import streamlit as st
 
@@ -13,6 +14,7 @@ from bpnn.ui.screen import is_sharing
 from bpnn.ui.student import pool
 
 POLLS_A_SECOND = 40  # for the whole server
+_POLLERS = count()
 
 
 def poll_seconds() -> float:
@@ -24,22 +26,31 @@ def is_running(tickets: Sequence[Ticket]) -> bool:
     return any(ticket.running for ticket in tickets)
 
 
+def poll(view: Callable[[], None], every: float) -> None:
+    """Run a view now, and again every so many seconds until the whole page is next drawn."""
+    # A fragment's id comes from its name. With the same id as before, a poll that crosses a full run on the way would
+    # make Streamlit drop that run's last messages, and the page would be stuck.
+    view.__qualname__ += str(next(_POLLERS))
+    st.fragment(view, run_every=every)()
+
+
 def live(tickets: Sequence[Ticket], draw: Callable[[], None], was_running: bool) -> None:
     """`was_running` is what the rest of the page was drawn for. When that changes, all of it is drawn again."""
     every = poll_seconds()
 
-    @st.fragment(run_every=every if was_running else None)
     def view() -> None:
-        is_stale = is_running(tickets) != was_running or (was_running and not 0.4 < poll_seconds() / every < 2)
-        if is_stale and not is_sharing():
+        if not (is_sharing() or (is_running(tickets) and 0.4 < poll_seconds() / every < 2)):
             st.rerun()
         for ticket in tickets:
-            if ticket.running:
-                ticket.tick = every
-                pool().attend(ticket)
+            ticket.tick = every
+            pool().attend(ticket)
         draw()
 
-    view()
+    if was_running:
+        poll(view, every)
+    else:
+        with st.container():  # as a fragment has, so that the charts stay in place
+            draw()
 
 
 def share_done(run: Run) -> float:

@@ -14,6 +14,7 @@ from bpnn.teaching.steps import PHASE_NAMES, Step, inspection
 from bpnn.teaching.working import Working
 from bpnn.ui.calculator.state import Calculator, CalculatorState, apply_updates, load, memory
 from bpnn.ui.components import panel, views
+from bpnn.ui.live import poll
 from bpnn.ui.screen import row
 from bpnn.ui.test.state import tested_demo_problem
 
@@ -94,9 +95,8 @@ def controls(screen: Calculator, steps: list[Step]) -> None:
                 width=290,
             )
 
-    @st.fragment(run_every=PLAY_SECONDS / 2 if memory().playing else None)
     def play() -> None:
-        if memory().playing and not screen.sharing and time.monotonic() - memory().ticked > 0.9 * PLAY_SECONDS:
+        if not screen.sharing and time.monotonic() - memory().ticked > 0.9 * PLAY_SECONDS:
             memory().ticked = time.monotonic()
             if hidden:
                 screen.change(revealed=True)
@@ -104,7 +104,9 @@ def controls(screen: Calculator, steps: list[Step]) -> None:
                 move(1)
             st.rerun()
 
-    play()
+    with st.container():
+        if memory().playing:
+            poll(play, PLAY_SECONDS / 2)
 
 
 def stage(screen: Calculator, working: Working, steps: list[Step]) -> None:

@@ -1,0 +1,22 @@
+import asyncio
+
+from benchmarks.client import Client
+from tests.browser.harness import Server
+
+
+def test_polls_that_cross_the_end_of_a_run_leave_no_page_stuck():
+    async def student(url):
+        client = Client(seed=0, hurry=6)
+        await client.open(url)
+        await client.train()
+        await client.close()
+        return tuple(client.figures), tuple(client.errors)
+
+    async def classes(url):
+        async with asyncio.timeout(120):
+            return [result for _ in range(3) for result in await asyncio.gather(*(student(url) for _ in range(8)))]
+
+    with Server() as server:
+        ((figures, errors),) = set(asyncio.run(classes(server.url)))
+    assert float(figures[2].removesuffix("%")) >= 97.8
+    assert not errors
