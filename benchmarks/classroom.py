@@ -7,6 +7,7 @@ import asyncio
 import os
 import sys
 import time
+from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from statistics import median
 
@@ -61,7 +62,7 @@ async def lesson(server, seeds):
 
 
 def p95(samples):
-    return np.percentile(samples, 95, axis=0)
+    return np.percentile(samples, 95)
 
 
 def with_a_browser(server, seeds):
@@ -69,21 +70,25 @@ def with_a_browser(server, seeds):
         browser = launch(playwright)
         calculator, test = open_page(browser, f"{server.url}/calculator"), open_page(browser, f"{server.url}/test")
 
-        def use():
+        def use(times):
             calculator.bring_to_front()
-            step = next_step(calculator)
+            for _ in range(3):
+                times["Calculator step"].append(next_step(calculator))
+                time.sleep(0.3)
             test.bring_to_front()
-            taken = step, canvas_answer(test)
-            time.sleep(0.5)
-            return taken
+            times["Canvas answer"].append(canvas_answer(test))
 
-        idle, loaded = [use() for _ in range(31)][1:], []
+        idle, loaded = defaultdict(list), defaultdict(list)
+        use(defaultdict(list))  # warms up
+        for _ in range(25):
+            use(idle)
         busy = background.submit(asyncio.run, lesson(server, seeds))
         while not busy.done():
-            loaded.append(use())
-    for name, quiet, during in zip(("Calculator step", "Canvas answer"), p95(idle), p95(loaded), strict=True):
+            use(loaded)
+    for name, during in loaded.items():
         print(
-            f"{name}, p95: {quiet:.0f} ms idle, {during:.0f} ms in class ({len(loaded)} tries), {during / quiet:.1f}×"
+            f"{name}, p95: {p95(idle[name]):.0f} ms idle, {p95(during):.0f} ms in class, "
+            f"{p95(during) / p95(idle[name]):.1f}×; the worst of {len(during)} took {max(during):.0f} ms"
         )
     return busy.result()
 

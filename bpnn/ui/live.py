@@ -1,6 +1,7 @@
 """Views that redraw themselves while runs are under way."""
 
 import math
+import random
 from collections.abc import Callable, Sequence
 from itertools import count
 
@@ -13,7 +14,7 @@ from bpnn.training import Run
 from bpnn.ui.screen import is_sharing
 from bpnn.ui.student import pool
 
-POLLS_A_SECOND = 40  # for the whole server
+POLLS_A_SECOND = 30  # for the whole server
 _POLLERS = count()
 
 
@@ -36,10 +37,10 @@ def poll(view: Callable[[], None], every: float) -> None:
 
 def live(tickets: Sequence[Ticket], draw: Callable[[], None], was_running: bool) -> None:
     """`was_running` is what the rest of the page was drawn for. When that changes, all of it is drawn again."""
-    every = poll_seconds()
+    every = poll_seconds() * random.uniform(0.8, 1.25)  # or a class that starts together would poll in bursts
 
     def view() -> None:
-        if not (is_sharing() or (is_running(tickets) and 0.4 < poll_seconds() / every < 2)):
+        if not (is_sharing() or (is_running(tickets) and 0.3 < poll_seconds() / every < 2)):
             st.rerun()
         for ticket in tickets:
             ticket.tick = every

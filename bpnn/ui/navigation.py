@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
-from threadpoolctl import threadpool_limits
 
 from bpnn.serve import app_folder
 from bpnn.ui.components import ASSETS
+from bpnn.ui.upkeep import prepare_server
 
 
 class Lesson(NamedTuple):
@@ -31,13 +31,8 @@ def page_file(name: str) -> str:
     return str(app_folder() / "pages" / f"{name}.py")
 
 
-@st.cache_resource(show_spinner=False)
-def _prepare_server() -> None:
-    threadpool_limits(1)  # the workers have the cores, and one thread gives the same numbers as theirs
-
-
 def navigation() -> StreamlitPage:
-    _prepare_server()
+    prepare_server()
     st.session_state["navigated"] = True
     st.set_page_config(page_icon=ASSETS / "icon.svg", layout="wide")
     pages = [
