@@ -22,9 +22,7 @@ def mnist_query(seed):
     return urlencode(encode("train", state, Note()))
 
 
-def _fetch_plotly(url):
-    """The one large file that the server compresses afresh for each new student."""
-    address = f"{url}/component/bpnn.ui.components.plotly/plotly.min.js"
+def _fetch(address):
     with urlopen(Request(address, headers={"Accept-Encoding": "gzip"}), timeout=60) as response:
         response.read()
 
@@ -44,7 +42,7 @@ class Client:
         self.listening = asyncio.create_task(self._listen())
         await self._rerun()
         await self._until(self.loaded)
-        await asyncio.to_thread(_fetch_plotly, url)
+        await asyncio.to_thread(_fetch, f"{url}/{self.plotly}")
 
     async def train(self):
         self.began = time.perf_counter()
@@ -108,6 +106,8 @@ class Client:
                 self.errors.append(element.exception.message)
             case "button":
                 self.buttons[element.button.label] = element.button.id
+            case "bidi_component" if not self.began and element.bidi_component.id.endswith("-loss"):
+                self.plotly = json.loads(element.bidi_component.json)["library"]
             case "bidi_component" if self.began:
                 text, elapsed = element.bidi_component.json, time.perf_counter() - self.began
                 if element.bidi_component.id.endswith("-loss") and not self.first_point:

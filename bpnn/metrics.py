@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -70,13 +70,21 @@ def _stuck_share(name: str, y: Array) -> float:
     return float(np.mean(slope(y) < SATURATED_BELOW * steepest))
 
 
-def confusion(y: Array, labels: Array) -> Array:
-    """counts[right class, the network's answer]"""
-    classes = y.shape[1]
-    return np.bincount(labels.astype(int) * classes + y.argmax(axis=1), minlength=classes**2).reshape(classes, classes)
+class Answers(NamedTuple):
+    """For each example: the winning class, and its output."""
 
+    winners: Array
+    levels: Array
 
-def confident_mistakes(y: Array, labels: Array) -> Array:
-    """The rows answered wrongly, the one with the highest winning output first."""
-    wrong = np.flatnonzero(y.argmax(axis=1) != labels)
-    return wrong[np.argsort(-y[wrong].max(axis=1), kind="stable")]
+    @classmethod
+    def of(cls, y: Array) -> Self:
+        return cls(y.argmax(axis=1).astype(np.int16), y.max(axis=1))
+
+    def confusion(self, labels: Array, classes: int) -> Array:
+        """counts[right class, the network's answer]"""
+        return np.bincount(labels.astype(int) * classes + self.winners, minlength=classes**2).reshape(classes, classes)
+
+    def confident_mistakes(self, labels: Array) -> Array:
+        """The rows answered wrongly, the one with the highest winning output first."""
+        wrong = np.flatnonzero(self.winners != labels)
+        return wrong[np.argsort(-self.levels[wrong], kind="stable")]

@@ -1,5 +1,6 @@
 """Starting the app, and finding the address that a room full of students can reach."""
 
+import gc
 import ipaddress
 import os
 import socket
@@ -66,6 +67,7 @@ def serve(host: str, port: int, browser: bool, announce: Callable[[str], None]) 
     announce(greeting(host, port, os.environ.get("STREAMLIT_SERVER_BASE_URL_PATH", "")))
     from streamlit.web import cli  # slow to import, and only this command needs it
 
+    gc.freeze()  # what is loaded by now stays for good, so no garbage collection need look at it
     options = {
         "server.address": host,
         "server.port": port,

@@ -13,7 +13,7 @@ from bpnn.data.demo import standard_demo
 from bpnn.data.idx import load_mnist
 from bpnn.dataset import Dataset, Split
 from bpnn.history import MAX_POINTS, as_csv
-from bpnn.metrics import confident_mistakes, confusion, layer_health
+from bpnn.metrics import Answers, layer_health
 from bpnn.network import Network
 from bpnn.settings import Recipe
 from bpnn.training import advance, amend, start, train, why_it_stopped
@@ -165,8 +165,8 @@ def test_the_history_is_bounded_and_downloads():
 
 def test_confusion_and_confident_mistakes():
     y, labels = np.array([[0.6, 0.4], [0.1, 0.9], [0.9, 0.1], [0.8, 0.2]]), np.array([1, 1, 1, 0])
-    assert confusion(y, labels).tolist() == [[1, 0], [2, 1]]
-    assert confident_mistakes(y, labels).tolist() == [2, 0]
+    assert Answers.of(y).confusion(labels, 2).tolist() == [[1, 0], [2, 1]]
+    assert Answers.of(y).confident_mistakes(labels).tolist() == [2, 0]
 
 
 def test_dead_and_saturated_neurons_are_counted():

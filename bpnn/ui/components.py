@@ -1,8 +1,11 @@
 """Our own browser components, and the HTML views that they show."""
 
+import gzip
 from collections.abc import Callable
+from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 from urllib.parse import urlencode
 
@@ -28,10 +31,15 @@ def _component(name: str, html: str) -> Callable[..., Any]:
 
 
 @st.cache_resource(show_spinner=False)
-def _plotly_address() -> str:
-    """Declaring a component makes Streamlit serve its folder, here the one with the plotly package's own script."""
-    served = declare_component("plotly", path=str(files("plotly") / "package_data"))
-    return f"component/{served.name}/plotly.min.js"
+def _plotly() -> tuple[str, TemporaryDirectory[str]]:
+    """The address of the plotly package's script, and the folder that Streamlit serves it from.
+
+    It is compressed here, once. Streamlit would do that for each student, and hold 6 MB while each download lasts.
+    """
+    folder = TemporaryDirectory(prefix="bpnn-", ignore_cleanup_errors=True)
+    script, name = files("plotly") / "package_data" / "plotly.min.js", f"plotly-{version('plotly')}.gz"
+    Path(folder.name, name).write_bytes(gzip.compress(script.read_bytes(), 5))
+    return f"component/{declare_component('plotly', path=folder.name).name}/{name}", folder
 
 
 @st.cache_resource(show_spinner=False)
@@ -69,7 +77,7 @@ def panel(key: str, html: Markup, on_event: Callable[[str, str], None] | None = 
 
 
 def chart(key: str, figure: dict[str, Any]) -> None:
-    _component("chart", '<div class="chart" role="img"></div>')(key=key, data={**figure, "library": _plotly_address()})
+    _component("chart", '<div class="chart" role="img"></div>')(key=key, data={**figure, "library": _plotly()[0]})
 
 
 def notice(text: str, kind: str = "info") -> None:

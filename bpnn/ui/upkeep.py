@@ -1,6 +1,8 @@
 """Keeping a long-running server quick and small."""
 
+import ctypes
 import gc
+import platform
 import threading
 import time
 
@@ -8,6 +10,9 @@ import streamlit as st
 from threadpoolctl import threadpool_limits
 
 SWEEP_SECONDS = 30
+# Linux's usual allocator keeps many pools, and holds on to what is freed, unless it is told otherwise.
+_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+_M_ARENA_MAX = -8
 
 
 def _sweep() -> None:
@@ -15,10 +20,13 @@ def _sweep() -> None:
     while True:
         time.sleep(SWEEP_SECONDS)
         gc.collect()
+        if _GLIBC:
+            _GLIBC.malloc_trim(0)
 
 
 @st.cache_resource(show_spinner=False)
 def prepare_server() -> None:
     threadpool_limits(1)  # the workers have the cores, and one thread gives the same numbers as theirs
-    gc.freeze()  # what is loaded by now stays for good, so no collection need look at it
+    if _GLIBC:
+        _GLIBC.mallopt(_M_ARENA_MAX, 1)
     threading.Thread(target=_sweep, daemon=True).start()

@@ -1,12 +1,20 @@
 // A Plotly chart that is updated in place. Streamlit's own is rebuilt whenever its data changes,
 // which flickers and loses the zoom.
 
+async function fetchPlotly(address) {
+  const { body } = await fetch(address);
+  const source = await new Response(body.pipeThrough(new DecompressionStream("gzip"))).text();
+  const src = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+  await new Promise((onload, onerror) => {
+    document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
+  });
+  return window.Plotly;
+}
+
 function loadPlotly(address) {
-  return (window.bpnnPlotly ??= new Promise((resolve, reject) => {
-    const script = Object.assign(document.createElement("script"), { src: address });
-    script.onload = () => resolve(window.Plotly);
-    script.onerror = () => reject((window.bpnnPlotly = undefined));
-    document.head.append(script);
+  return (window.bpnnPlotly ??= fetchPlotly(address).catch((error) => {
+    window.bpnnPlotly = undefined; // the next chart tries again
+    throw error;
   }));
 }
 

@@ -5,10 +5,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import streamlit as st
 
-from bpnn.activations import Array
 from bpnn.data.columns import TableDataset
 from bpnn.dataset import Dataset
-from bpnn.metrics import confident_mistakes, confusion, outputs
+from bpnn.metrics import Answers, outputs
 from bpnn.runs.ticket import Ticket
 from bpnn.training import Run
 from bpnn.ui.components import panel, views
@@ -17,18 +16,18 @@ from bpnn.ui.train.state import Trainer
 
 MAX_EXAMPLES = 18
 MAX_CLASSES = 30
-_test_outputs: WeakKeyDictionary[Run, Array] = WeakKeyDictionary()
+_test_answers: WeakKeyDictionary[Run, Answers] = WeakKeyDictionary()
 
 
-def _example(data: Dataset, y: Array, row: int) -> dict[str, object]:
+def _example(data: Dataset, answers: Answers, row: int) -> dict[str, object]:
     x = data.test[row : row + 1].inputs()[0]
     cells = data.encoding.describe(x) if isinstance(data, TableDataset) else [f"{value:.2f}" for value in x[:2]]
     return {
         "picture": ink_picture(x.reshape(data.image_shape)) if data.image_shape else "",
         "inputs": ", ".join(cells[:6]) + ", …" * (len(cells) > 6),
         "truth": data.classes[data.test.labels[row]],
-        "answer": data.classes[y[row].argmax()],
-        "level": float(y[row].max()),
+        "answer": data.classes[answers.winners[row]],
+        "level": float(answers.levels[row]),
     }
 
 
@@ -40,14 +39,14 @@ def results(screen: Trainer, ticket: Ticket | None) -> None:
         st.caption("This run diverged, so its answers mean nothing.")
         return
     run, data = ticket.run, ticket.data.dataset
-    if (y := _test_outputs.get(run)) is None:
-        y = _test_outputs[run] = outputs(run.network, data.test)
+    if (answers := _test_answers.get(run)) is None:
+        answers = _test_answers[run] = Answers.of(outputs(run.network, data.test))
     labels, cell = data.test.labels, screen.state.cell
     if cell and all(0 <= index < len(data.classes) for index in cell):
-        rows = np.flatnonzero((labels == cell[0]) & (y.argmax(axis=1) == cell[1]))
+        rows = np.flatnonzero((labels == cell[0]) & (answers.winners == cell[1]))
         title = f"“{data.classes[cell[0]]}” answered as “{data.classes[cell[1]]}”: {len(rows):,} test examples"
     else:
-        rows = confident_mistakes(y, labels)
+        rows = answers.confident_mistakes(labels)
         title = (
             f"The most confident mistakes ({len(rows):,} in the test examples)"
             if len(rows)
@@ -58,6 +57,6 @@ def results(screen: Trainer, ticket: Ticket | None) -> None:
         chosen = tuple(map(int, action.split()))
         screen.change(cell=None if chosen == screen.state.cell else chosen)
 
-    counts = confusion(y, labels).tolist() if len(data.classes) <= MAX_CLASSES else []
-    examples = [_example(data, y, row) for row in rows[:MAX_EXAMPLES]]
+    counts = answers.confusion(labels, len(data.classes)).tolist() if len(data.classes) <= MAX_CLASSES else []
+    examples = [_example(data, answers, row) for row in rows[:MAX_EXAMPLES]]
     panel("results", views("train").results(data.classes, counts, cell, title, examples), screen.guarded(clicked))
