@@ -8,7 +8,7 @@ from tests.browser.harness import Server, chromium_path, launch, settle
 expect.set_options(timeout=60_000)
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def browser():
     with sync_playwright() as playwright:
         if not chromium_path(playwright):
@@ -18,7 +18,7 @@ def browser():
         yield launch(playwright)
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def server(browser):
     with Server() as running:
         yield running
