@@ -24,7 +24,7 @@ def line(
     name: str, x: Numbers, y: Numbers, colour: str, dash: str = "solid", width: float = 2.5, **more: Any
 ) -> Figure:
     style = {"color": PALETTE.get(colour, colour), "dash": dash, "width": width}
-    if len(x) == 1:
+    if np.isfinite(y).sum() == 1:  # a lone point makes no line
         more |= {"mode": "lines+markers", "cliponaxis": False}
     return {"type": "scatter", "name": name, "x": _plain(x), "y": _plain(y), "mode": "lines", "line": style, **more}
 

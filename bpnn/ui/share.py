@@ -50,7 +50,7 @@ def share_dialog(screen: Screen[Any], controls: Mapping[str, str]) -> None:
             notice(f"This link has {len(link):,} characters, too many for a QR code. Send the link itself.")
     with details:
         st.code(link, language=None)
-        st.caption("To copy the link, point at it or tap it. The address bar holds it too.")
+        st.caption("To copy the link, point at it or tap it.")
         if not reachable:
             notice(
                 "This link works only on this computer. To serve a room on one network, start the app like this:",
