@@ -9,6 +9,7 @@ from bpnn.settings import Recipe
 from bpnn.training import Run, start
 
 TO_THE_END = 10**12
+QUICKEST_TICK = 0.35  # seconds; how often a run moves on screen when the server is quiet
 
 
 class Ticket:
@@ -20,7 +21,7 @@ class Ticket:
         self.run = start(data.dataset, recipe)
         self.until = 0  # the update to pause at
         self.pace: float | None = None  # updates a second; None is full speed
-        self.tick = 0.35  # seconds between two slices of a paced run
+        self.tick = QUICKEST_TICK  # seconds between two slices of a paced run
         self.failure = ""
         # The pool's book-keeping
         self.seconds_per_update = seconds_per_update(data.dataset, recipe)

@@ -20,9 +20,9 @@ def page(
     """`hint` says what to try. `controls` are those that a teacher may hide, by a lasting id."""
     ensure_navigation()
     dress_page()
-    # Only a first visit reads the address. After that the state leads, and the address follows.
     for other in screens().values():  # the Back button can leave a page with Share open
         other.sharing &= other.page == name
+    # Only a first visit reads the address. After that the state leads, and the address follows.
     screen = screens().get(name)
     if screen is None:
         state, note, trouble = model(), Note(), ""

@@ -9,7 +9,7 @@ import streamlit as st
 
 from bpnn.batches import Batches
 from bpnn.history import Point, measure
-from bpnn.runs.ticket import Ticket
+from bpnn.runs.ticket import QUICKEST_TICK, Ticket
 from bpnn.training import Run
 from bpnn.ui.screen import is_sharing
 from bpnn.ui.student import pool
@@ -20,7 +20,7 @@ _POLLERS = count()
 
 def poll_seconds() -> float:
     """How often a live view asks for news. In a full class each asks less often, which keeps every page quick."""
-    return max(0.35, pool().load / POLLS_A_SECOND)
+    return max(QUICKEST_TICK, pool().load / POLLS_A_SECOND)
 
 
 def is_running(tickets: Sequence[Ticket]) -> bool:
