@@ -1,6 +1,6 @@
 """Page set-up and navigation."""
 
 if __name__ == "__main__":  # worker processes import this file too, and must not load Streamlit
-    from bpnn.ui.navigation import navigation
+    from bpnn.ui.framework.navigation import navigation
 
     navigation().run()

@@ -16,12 +16,12 @@ import psutil
 from playwright.sync_api import sync_playwright
 from threadpoolctl import threadpool_limits
 
-from benchmarks.client import Client
 from benchmarks.timing import canvas_answer, next_step, open_page
 from bpnn.data.defaults import default_recipe
 from bpnn.data.idx import load_mnist
 from bpnn.training import train
-from tests.browser.harness import Server, launch
+from tests.support.browser import Server, launch
+from tests.support.client import Client
 
 STUDENTS, TIME_LIMIT = 60, 240
 

@@ -10,8 +10,8 @@ os.environ |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THR
 
 from benchmarks.peers import PEERS, bare_products
 from bpnn.data.idx import load_mnist
-from bpnn.metrics import score
-from bpnn.settings import Recipe
+from bpnn.fitting.recipe import Recipe
+from bpnn.fitting.scores import score
 from bpnn.training import advance, start
 
 CASES = [

@@ -12,14 +12,12 @@ import click
 import numpy as np
 from PIL import Image
 
-from benchmarks.photos import SCENES, photo
-from bpnn.activations import Array
-from bpnn.backprop import forward
+from bpnn.arrays import Array
 from bpnn.bundled import bundled_model
-from bpnn.data.digits import find_digits
 from bpnn.data.idx import load_mnist
 from bpnn.data.pictures import draw_strokes, open_picture
-from bpnn.metrics import score
+from bpnn.fitting.scores import score
+from tests.support.photos import SCENES, photo, read
 
 # These were set aside before any tuning, as was every fourth writer of the strokes.
 HELD_OUT_SOURCES = {
@@ -31,11 +29,6 @@ HELD_OUT_SOURCES = {
     "opensourcesblog",
 }
 CANVAS = 280
-
-
-def read(picture: Image.Image) -> str:
-    network = bundled_model().network
-    return "".join(str(forward(network, digit.pixels.reshape(1, -1)).y[-1].argmax()) for digit in find_digits(picture))
 
 
 def read_file(content: bytes) -> str:

@@ -11,10 +11,10 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
-from benchmarks.client import mnist_query
 from benchmarks.timing import canvas_answer, milliseconds, next_step, open_page
 from bpnn.data.pictures import draw_strokes
-from tests.browser.harness import DIGITS, FIRST_SIGHT, Server, button, click, fill, launch, upload
+from tests.support.browser import DIGITS, FIRST_SIGHT, Server, button, click, fill, launch, upload
+from tests.support.client import mnist_query
 
 CONTROLS = {  # each page's buttons, in an order that works, with what must change
     "sigmoid": {

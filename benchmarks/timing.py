@@ -2,7 +2,7 @@
 
 from itertools import cycle
 
-from tests.browser.harness import DIGITS, button, draw, settle
+from tests.support.browser import DIGITS, button, draw, settle
 
 _WATCH = """([event, selector]) => {
   const shown = () => document.querySelector(selector)?.textContent;

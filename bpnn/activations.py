@@ -5,27 +5,10 @@ Every derivative is written in terms of the output y, which the forward pass has
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
-HiddenActivation = Literal["sigmoid", "bipolar", "tanh", "relu", "linear"]
-OutputActivation = Literal[HiddenActivation, "softmax"]
-
-SATURATED_BELOW = 0.1  # a neuron counts as saturated where its slope is under this share of the steepest
-
-
-@lru_cache(maxsize=64)
-def ones(count: int, dtype: np.dtype[Any]) -> Array:
-    """Multiplying by ones adds numbers up. On a small batch it is three times as quick as NumPy's sum."""
-    return np.ones(count, dtype)
-
-
-def row_sums(a: Array) -> Array:
-    return a.dot(ones(a.shape[-1], a.dtype))[..., None]
+from bpnn.arrays import Array, positive_part, row_maxima, row_sums
 
 
 @np.errstate(over="ignore")  # far to the left e^(−u) overflows to infinity, and 1/∞ = 0 is the right answer
@@ -51,7 +34,7 @@ def tanh_slope(y: Array) -> Array:
 
 
 def relu(u: Array) -> Array:
-    return np.maximum(u, np.zeros(u.shape, u.dtype))  # NumPy is quicker with an array of zeros than with one 0
+    return positive_part(u)
 
 
 def relu_slope(y: Array) -> Array:
@@ -69,8 +52,7 @@ def linear_slope(y: Array) -> Array:
 
 def softmax(u: Array) -> Array:
     """e^u, scaled so that each row adds up to 1. Taking off the largest u first changes nothing and cannot overflow."""
-    largest = np.maximum.reduce(u.T.copy())  # NumPy is quicker down long columns than along short rows
-    powers = np.exp(u - largest[..., None])
+    powers = np.exp(u - row_maxima(u))
     return powers / row_sums(powers)
 
 
@@ -83,14 +65,20 @@ def softmax_chain(y: Array, dE_dy: Array) -> Array:
 class Activation:
     f: Callable[[Array], Array]
     slope: Callable[[Array], Array]  # f′(u), given y = f(u)
+    formula: str  # f as it is written in the working and in the exports
+    slope_formula: str
     off: float = 0  # the target for "not this class"; the right class always has target 1
+    is_probability: bool = False
+    is_one_sided: bool = False  # silent for every negative u
 
 
-ACTIVATIONS: dict[str, Activation] = {
-    "sigmoid": Activation(sigmoid, sigmoid_slope),
-    "bipolar": Activation(bipolar, bipolar_slope, off=-1),
-    "tanh": Activation(np.tanh, tanh_slope, off=-1),
-    "relu": Activation(relu, relu_slope),
-    "linear": Activation(linear, linear_slope),
-    "softmax": Activation(softmax, sigmoid_slope),  # ∂yᵢ/∂uᵢ alone; the chain rule needs `softmax_chain`
+ACTIVATIONS = {
+    "sigmoid": Activation(sigmoid, sigmoid_slope, "1/(1 + exp(−u))", "y·(1 − y)", is_probability=True),
+    "bipolar": Activation(bipolar, bipolar_slope, "2/(1 + exp(−u)) − 1", "½·(1 − y²)", off=-1),
+    "tanh": Activation(np.tanh, tanh_slope, "tanh(u)", "(1 − y²)", off=-1),
+    "relu": Activation(relu, relu_slope, "max(0, u)", "step(y)", is_one_sided=True),
+    "linear": Activation(linear, linear_slope, "u", "1"),
+    # Its slope here is ∂yᵢ/∂uᵢ alone; the chain rule needs `softmax_chain`.
+    "softmax": Activation(softmax, sigmoid_slope, "exp(u)/Σexp(u)", "y·(1 − y)", is_probability=True),
 }
+HIDDEN_ACTIVATIONS = tuple(name for name in ACTIVATIONS if name != "softmax")

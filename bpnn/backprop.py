@@ -10,7 +10,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bpnn.activations import ACTIVATIONS, Array, ones
+from bpnn.activations import ACTIVATIONS
+from bpnn.arrays import Array, column_sums
 from bpnn.losses import Loss, loss_terms, output_delta
 from bpnn.network import Network
 
@@ -57,23 +58,20 @@ def mean_loss(network: Network, trace: Trace, t: Array, loss: Loss) -> float:
     return float(terms.sum(dtype=np.float64)) / len(t)
 
 
-def backward(network: Network, trace: Trace, t: Array, loss: Loss, scale: float = 1.0) -> Gradients:
-    """Send the blame for the error back through the layers, from right to left. All results are times `scale`."""
+def backward(network: Network, trace: Trace, t: Array, loss: Loss) -> Gradients:
+    """Send the blame for the error back through the layers, from right to left."""
     gradients = Gradients([], [], [])
-    delta = output_delta(loss, network.activations[-1], trace.y[-1], t)
-    delta *= scale / len(t)  # E is the mean over the batch
-
+    delta = output_delta(loss, network.activations[-1], trace.y[-1], t) / len(t)  # E is the mean over the batch
     for layer in reversed(range(len(network.weights))):
-        x = trace.x[layer]
+        x, w = trace.x[layer], network.weights[layer]
         gradients.deltas.insert(0, delta)
         # A weight's gradient: the signal at its start times the δ at its end. A bias's signal is always 1.
         gradients.weights.insert(0, x.T.dot(delta))
         if network.biases:
-            gradients.biases.insert(0, ones(len(x), x.dtype).dot(delta))
+            gradients.biases.insert(0, column_sums(delta))
         # A hidden neuron's δ: the δs that it feeds, each times the weight on the way, times its own slope.
         if layer > 0:
-            delta = delta.dot(network.weights[layer].T)
-            delta *= ACTIVATIONS[network.activations[layer - 1]].slope(x)
+            delta = delta.dot(w.T) * ACTIVATIONS[network.activations[layer - 1]].slope(x)
     return gradients
 
 

@@ -8,19 +8,20 @@ import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import click
 from threadpoolctl import threadpool_limits
 
 from bpnn import training
-from bpnn.data import plane
-from bpnn.data.defaults import DataKind, default_recipe
-from bpnn.data.demo import standard_demo
-from bpnn.data.idx import load_idx_folder, load_mnist
-from bpnn.dataset import Dataset
+from bpnn.data.defaults import default_recipe
+from bpnn.data.idx import load_idx_folder
+from bpnn.data.kinds import BUILT_IN
 from bpnn.errors import InputError
-from bpnn.settings import Recipe, parse_layers
+from bpnn.fitting.dataset import Dataset
+from bpnn.fitting.recipe import Recipe
+from bpnn.formats.checked import choices_of
+from bpnn.formats.numbers import parse_layers
 
 MAX_FILE_BYTES = 200_000_000  # each reader has its own, lower limit; this one spares reading a huge file at all
 _json_flag = click.option("--json", "as_json", is_flag=True, help="Print JSON, and nothing else, on standard output.")
@@ -46,7 +47,7 @@ def main() -> None:
 def bpnn(context: click.Context, host: str, port: int, no_browser: bool) -> None:
     """Learn back-propagation. With no command, serves the app."""
     if context.invoked_subcommand is None:
-        from bpnn.serve import serve
+        from bpnn.ui.serve import serve
 
         serve(host, port, not no_browser, announce=click.echo)
 
@@ -54,7 +55,7 @@ def bpnn(context: click.Context, host: str, port: int, no_browser: bool) -> None
 def _recipe_options(command: Callable[..., None]) -> Callable[..., None]:
     for name, field in reversed(Recipe.model_fields.items()):
         if field.title:
-            flag, choices = "--" + name.replace("_", "-"), get_args(field.annotation)
+            flag, choices = "--" + name.replace("_", "-"), choices_of(field)
             kind = str if name == "hidden" else click.Choice(choices, False) if choices else field.annotation
             declared = f"{flag}/--no-{name}" if kind is bool else flag
             command = click.option(declared, type=kind, default=None, help=field.description)(command)
@@ -70,21 +71,16 @@ def _read(path: Path) -> bytes:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
 
 
-def _load_data(name: str, label: str | None) -> tuple[DataKind, Dataset]:
-    built_in: dict[DataKind, Callable[[], Dataset]] = {
-        "mnist": load_mnist,
-        "demo": standard_demo().dataset,
-        **plane.DATASETS,
-    }
-    kind, path = next((kind for kind in built_in if kind == name.lower()), None), Path(name)
-    if label is not None and (kind or path.is_dir()):
+def _load_data(name: str, label: str | None) -> tuple[str, Dataset]:
+    kind, path = name.lower(), Path(name)
+    if label is not None and (kind in BUILT_IN or path.is_dir()):
         raise InputError(f"--label chooses a column of a table, and {name} is not a table.")
-    if kind:
-        return kind, built_in[kind]()
+    if kind in BUILT_IN:
+        return kind, BUILT_IN[kind]()
     if path.is_dir():
         return "mnist", load_idx_folder(path)
     if not path.exists():
-        raise InputError(f"--data {name} is no file or folder, and none of {', '.join(built_in)}.")
+        raise InputError(f"--data {name} is no file or folder, and none of {', '.join(BUILT_IN)}.")
     from bpnn.data.tables import read_table, table_dataset
 
     data = table_dataset(read_table(_read(path), path.name), label)
@@ -93,7 +89,7 @@ def _load_data(name: str, label: str | None) -> tuple[DataKind, Dataset]:
 
 
 @bpnn.command()
-@click.option("--data", "data_name", required=True, help="mnist, demo, xor, circles, spiral, a table or an IDX folder.")
+@click.option("--data", "data_name", required=True, help=f"{', '.join(BUILT_IN)}, a table or an IDX folder.")
 @click.option("--label", help="A table's label column: its name, or its number from 1.")
 @_recipe_options
 @click.option("--save", type=click.Path(dir_okay=False, path_type=Path), help="Write the network to this .npz file.")
@@ -111,10 +107,10 @@ def train(data_name: str, label: str | None, save: Path | None, as_json: bool, *
     threadpool_limits(1)  # as in the app's workers, so that both give the same numbers
     run = training.start(data, default_recipe(kind, len(data.train), **chosen))
     with click.progressbar(
-        length=len(run.leg), label="Training", file=sys.stderr, hidden=not sys.stderr.isatty()
+        length=len(run.planned), label="Training", file=sys.stderr, hidden=not sys.stderr.isatty()
     ) as bar:
         while not run.stop:
-            run = training.advance(run, data, max(len(run.leg) // 100, run.spacing))
+            run = training.advance(run, data, max(len(run.planned) // 100, run.spacing))
             bar.update(run.updates - bar.pos)
     if save:
         from bpnn.storage import Model, save_model
@@ -155,7 +151,7 @@ def train(data_name: str, label: str | None, save: Path | None, as_json: bool, *
 def predict(model_file: Path | None, images: tuple[str, ...], as_json: bool) -> None:
     """Read the digit in each picture."""
     from bpnn.bundled import bundled_model
-    from bpnn.reading import read_picture
+    from bpnn.inference import read_picture
     from bpnn.storage import load_model
 
     model = load_model(_read(model_file)) if model_file else bundled_model()
@@ -185,8 +181,8 @@ def predict(model_file: Path | None, images: tuple[str, ...], as_json: bool) -> 
 @_json_flag
 def step(file: Path, as_json: bool) -> None:
     """One forward and backward step of a problem file."""
-    from bpnn.teaching.problem import read_problem
-    from bpnn.teaching.solution import solve
+    from bpnn.teaching.calculator.problem_file import read_problem
+    from bpnn.teaching.calculator.solution import solve
 
-    solution = solve(read_problem(_read(file)))
+    solution = solve(read_problem(_read(file))[0])
     click.echo(json.dumps(solution.report()) if as_json else solution.as_text())

@@ -4,14 +4,15 @@ from typing import Literal
 
 import numpy as np
 
-from bpnn.activations import ACTIVATIONS, Array, row_sums, softmax_chain
+from bpnn.activations import ACTIVATIONS, softmax_chain
+from bpnn.arrays import Array, row_sums
 from bpnn.errors import InputError
 
 Loss = Literal["half-squared", "squared", "cross-entropy"]
 
 
 def check_pair(loss: Loss, output: str) -> None:
-    if loss == "cross-entropy" and output not in ("sigmoid", "softmax"):
+    if loss == "cross-entropy" and not ACTIVATIONS[output].is_probability:
         raise InputError(f"Cross-entropy needs probabilities, so the output must be sigmoid or softmax, not {output}.")
 
 

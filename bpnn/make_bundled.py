@@ -8,10 +8,10 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from bpnn.bundled import BUNDLED_FILE
-from bpnn.data.forms import written_digits
+from bpnn.data.digits.forms import written_digits
 from bpnn.data.idx import load_mnist
-from bpnn.dataset import Dataset, Split
-from bpnn.settings import Recipe
+from bpnn.fitting.dataset import Dataset, Split
+from bpnn.fitting.recipe import Recipe
 from bpnn.storage import Model, save_model
 from bpnn.training import advance, start
 
@@ -35,6 +35,7 @@ RECIPE = Recipe(
     train_size=0,
     augment=True,
     rate_changes=(),
+    decaying_changes=0,
     further=(),
 )
 

@@ -7,7 +7,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import DTypeLike
 
-from bpnn.activations import Array
+from bpnn.activations import ACTIVATIONS
+from bpnn.arrays import Array
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +47,7 @@ def random_network(
     """
     weights = []
     for (inputs, neurons), activation in zip(pairwise(sizes), activations, strict=True):
-        spread = scale * np.sqrt((2 if activation == "relu" else 1) / inputs)
+        spread = scale * np.sqrt((2 if ACTIVATIONS[activation].is_one_sided else 1) / inputs)
         weights.append(rng.normal(0, spread, (inputs, neurons)).astype(dtype))
     zeros = [np.zeros(neurons, dtype) for neurons in sizes[1:]]
     return Network(weights, zeros if biases else None, tuple(activations))

@@ -11,16 +11,17 @@ from zipfile import ZipFile
 import numpy as np
 from pydantic import Field, PositiveInt
 
-from bpnn.activations import Array
-from bpnn.archives import MB, open_archive
-from bpnn.data.columns import Encoding, TableDataset
-from bpnn.dataset import Dataset
+from bpnn.arrays import Array
+from bpnn.data.tables.encoding import Encoding, TableDataset
 from bpnn.errors import InputError
+from bpnn.fitting.dataset import Dataset
+from bpnn.fitting.recipe import Recipe
+from bpnn.fitting.run import Run
+from bpnn.formats.archives import MB, open_archive
+from bpnn.formats.checked import Checked
+from bpnn.formats.migrations import SAVED_NETWORK
 from bpnn.network import Network
-from bpnn.settings import Recipe, Settings
-from bpnn.training import Run
 
-VERSION = 1
 MAX_MODEL_BYTES = 64 * MB  # both as a file and unpacked
 MAX_ABOUT_BYTES = 2 * MB
 FOREIGN = "The file is not a network saved by bpnn."
@@ -43,7 +44,7 @@ class Model:
         return cls(run.network, run.recipe, data.name, data.classes, data.image_shape, encoding)
 
 
-class _About(Settings):
+class About(Checked):
     """The JSON part of a file."""
 
     format: Literal["bpnn"]
@@ -67,10 +68,10 @@ class _About(Settings):
 def save_model(model: Model) -> bytes:
     """The same model always gives the same bytes. One that `load_model` would refuse is refused here."""
     try:
-        about = _About.checked(
+        about = About.checked(
             {
                 "format": "bpnn",
-                "version": VERSION,
+                "version": SAVED_NETWORK.version,
                 "recipe": model.recipe,
                 "data_name": model.data_name,
                 "classes": model.classes,
@@ -118,7 +119,7 @@ def _check_size(size: int, subject: str) -> None:
         raise InputError(f"{subject} {size / MB:,.1f} MB; the limit is {MAX_MODEL_BYTES // MB} MB.")
 
 
-def _read_about(archive: ZipFile) -> _About:
+def _read_about(archive: ZipFile) -> About:
     if "about.npy" not in archive.namelist():
         raise InputError(FOREIGN)
     if archive.getinfo("about.npy").file_size > MAX_ABOUT_BYTES:
@@ -126,10 +127,9 @@ def _read_about(archive: ZipFile) -> _About:
     fields = json.loads(_read_array(archive, "about", (), "S").item())
     if not isinstance(fields, dict) or fields.get("format") != "bpnn":
         raise InputError(FOREIGN)
-    if fields["version"] > VERSION:  # before the other checks, which a later version may rightly fail
-        raise InputError(f"The file has format version {fields['version']:g}, which needs a newer bpnn.")
+    fields = SAVED_NETWORK.upgraded(fields, fields.get("version"))
     try:
-        about = _About.checked(fields)
+        about = About.checked(fields)
     except InputError as error:
         raise InputError(f"The file's settings are not valid: {' '.join(str(error).split())[:200]}") from None
     if about.image_shape and math.prod(about.image_shape) != about.inputs:

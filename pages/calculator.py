@@ -1,10 +1,10 @@
-from bpnn.teaching.solution import solve
-from bpnn.teaching.steps import all_steps
-from bpnn.teaching.working import Working
+from bpnn.teaching.calculator.solution import solve
+from bpnn.teaching.calculator.steps import all_steps
+from bpnn.teaching.calculator.working import Working
 from bpnn.ui.calculator import editor, stepper, tools
 from bpnn.ui.calculator.state import CalculatorState
-from bpnn.ui.frame import page
-from bpnn.ui.screen import lazy_tabs
+from bpnn.ui.framework.frame import page
+from bpnn.ui.framework.screen import lazy_tabs
 
 VIEWS = {
     "numbers": "Edit the numbers",

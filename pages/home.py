@@ -1,5 +1,5 @@
 from bpnn.ui import home
-from bpnn.ui.frame import page
+from bpnn.ui.framework.frame import page
 
 HINT = "Click the pixels, and watch a real network change its mind."
 

@@ -1,5 +1,5 @@
 from bpnn.ui import labs
-from bpnn.ui.frame import page
+from bpnn.ui.framework.frame import page
 
 CONTROLS = {"labs": "Choice of lab", "seed": "Seed"}
 

@@ -1,6 +1,6 @@
 from bpnn.ui import practice
-from bpnn.ui.frame import page
-from bpnn.ui.screen import lazy_tabs
+from bpnn.ui.framework.frame import page
+from bpnn.ui.framework.screen import lazy_tabs
 
 VIEWS = {"solve": "Solve it", "worksheets": "Worksheets for a class"}
 CONTROLS = {

@@ -1,8 +1,8 @@
 import streamlit as st
 
 from bpnn.ui import sigmoid
-from bpnn.ui.frame import page
-from bpnn.ui.screen import lazy_tabs
+from bpnn.ui.framework.frame import page
+from bpnn.ui.framework.screen import lazy_tabs
 
 VIEWS = {"derivation": "Where f′ comes from", "table": "Table for −10…10"}
 CONTROLS = {"mover": "By hand or with a neuron", "beta": "Slope β", "others": "Other activations", **VIEWS}

@@ -2,13 +2,13 @@ from functools import partial
 
 import streamlit as st
 
-from bpnn.ui.frame import page
-from bpnn.ui.screen import row
-from bpnn.ui.student import student
-from bpnn.ui.test import digits, lessons, network, small
+from bpnn.ui.framework.frame import page
+from bpnn.ui.framework.screen import row
+from bpnn.ui.runs.student import student
+from bpnn.ui.test import handwriting, insight, network, small
 from bpnn.ui.test.state import TestState
 
-CONTROLS = {"task": "Choice of data", "source": "Choice of input", "bundled": "The bundled network", **lessons.VIEWS}
+CONTROLS = {"task": "Choice of data", "source": "Choice of input", "bundled": "The bundled network", **insight.VIEWS}
 
 with page("test", TestState, "Show it something new.", CONTROLS) as screen:
     with row():
@@ -16,7 +16,11 @@ with page("test", TestState, "Show it something new.", CONTROLS) as screen:
         task = screen.state.task
         if task == "mnist" and screen.shows("source"):
             screen.control(
-                st.segmented_control, "digit_from", names=digits.SOURCES, label="Input", label_visibility="collapsed"
+                st.segmented_control,
+                "digit_from",
+                names=handwriting.SOURCES,
+                label="Input",
+                label_visibility="collapsed",
             )
         elif task == "demo" and screen.shows("source"):
             screen.control(
@@ -24,5 +28,5 @@ with page("test", TestState, "Show it something new.", CONTROLS) as screen:
             )
     running = task in student().runs and student().runs[task].running
     model, origin = network.own_model(screen)
-    show = {"mnist": digits.test_digits, "demo": small.test_demo}.get(task, small.test_row)
+    show = {"mnist": handwriting.test_digits, "demo": small.test_demo}.get(task, small.test_row)
     show(screen, model, origin, partial(network.offer_training, screen, model is not None, running))

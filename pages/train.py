@@ -3,12 +3,12 @@ from functools import partial
 import streamlit as st
 
 from bpnn.errors import InputError
-from bpnn.ui.components import notice
-from bpnn.ui.experiments import Experiment, cannot_travel
-from bpnn.ui.frame import page
-from bpnn.ui.live import live
-from bpnn.ui.screen import lazy_tabs
-from bpnn.ui.student import pool
+from bpnn.ui.framework.components import notice
+from bpnn.ui.framework.frame import page
+from bpnn.ui.framework.screen import lazy_tabs
+from bpnn.ui.runs.experiments import Experiment, cannot_travel
+from bpnn.ui.runs.live import live
+from bpnn.ui.runs.student import pool
 from bpnn.ui.train import compare, controls, files, results, settings, watch
 from bpnn.ui.train.state import TrainState, current, is_outdated, preview
 
@@ -30,40 +30,40 @@ CONTROLS = {
 
 with page("train", TrainState, "Choose the data and press Start.", CONTROLS) as screen:
     pool()  # its workers start now, so that they are ready for Start
-    source, ticket = screen.state.source, current(screen)
-    running = bool(ticket and ticket.running)
-    if ticket:
-        screen.change(run=Experiment.of(ticket))
-    screen.left_behind = " ".join(dict.fromkeys(map(cannot_travel, screen.state.sources))).strip()
+    choice, job = screen.state.data, current(screen)
+    running = bool(job and job.running)
+    if job:
+        screen.change(run=Experiment.of(job))
+    screen.not_in_link = " ".join(dict.fromkeys(map(cannot_travel, screen.state.data_choices))).strip()
 
-    controls.main_controls(screen, ticket, running)
+    controls.main_controls(screen, job, running)
     with st.container():
-        has_data = source.kind != "table" or files.own_table(screen, started=ticket is not None)
+        has_data = choice.kind != "table" or files.own_table(screen, started=job is not None)
         shown = None
         try:
-            shown = ticket or preview(screen)
+            shown = job or preview(screen)
         except InputError as error:
             if has_data:
                 notice(str(error), "warning")
-        if screen.state.run and not ticket:
+        if screen.state.run and not job:
             notice("This link holds a run. Rebuild it to see its curves and its network.")
         elif is_outdated(screen.state):
             notice("The run below has the earlier data or settings.")
     with st.container():
         if shown:
             live([shown], partial(watch.watch, shown), running)
-            controls.fine_controls(screen, ticket)
+            controls.fine_controls(screen, job)
 
-    match lazy_tabs(screen, {view: name for view, name in VIEWS.items() if view != "demo" or source.demo}):
+    match lazy_tabs(screen, {view: name for view, name in VIEWS.items() if view != "demo" or choice.demo}):
         case "results":
-            results.results(screen, ticket)
+            results.results(screen, job)
         case "settings":
             settings.settings(screen)
         case "layers" if shown:
             live([shown], partial(watch.layers, shown), running)
         case "compare":
-            compare.compare(screen, ticket)
-        case "demo" if source.demo:
-            settings.edit_demo(screen, source.demo)
+            compare.compare(screen, job)
+        case "demo" if choice.demo:
+            settings.edit_demo(screen, choice.demo)
         case "files":
-            files.save_and_load(screen, ticket)
+            files.save_and_load(screen, job)

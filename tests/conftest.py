@@ -1,8 +1,12 @@
+import os
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 from threadpoolctl import threadpool_limits
+
+CASES = Path(__file__).parents[2] / "shared" / "cases"
+NO_CASES = "../shared/cases, the outside material, is not here"
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=40, database=None, suppress_health_check=list(HealthCheck)
@@ -17,9 +21,26 @@ def one_blas_thread():
         yield
 
 
+@pytest.fixture(scope="module")
+def workers():
+    """For tests that run pages in this process: the pages' worker processes are stopped afterwards."""
+    import streamlit
+
+    yield
+    streamlit.cache_resource.clear()
+
+
 @pytest.fixture(scope="session")
 def cases():
-    folder = Path(__file__).parents[2] / "shared" / "cases"
-    if not folder.is_dir():
-        pytest.skip("../shared/cases, the outside material, is not here")
-    return folder
+    if not CASES.is_dir():
+        pytest.skip(NO_CASES)
+    return CASES
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """In CI nothing may skip, except for want of the outside material, which is not part of the project."""
+    report = yield
+    if report.skipped and os.environ.get("CI") and (CASES.is_dir() or NO_CASES not in str(report.longrepr)):
+        report.outcome, report.longrepr = "failed", f"Skipped in CI: {report.longrepr}"
+    return report

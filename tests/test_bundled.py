@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from bpnn.bundled import BUNDLED_FILE, bundled_model
-from bpnn.data.forms import written_digits
+from bpnn.data.digits.forms import written_digits
 from bpnn.data.idx import load_mnist
+from bpnn.fitting.scores import score
 from bpnn.make_bundled import RECIPE, VALIDATION_ROWS, build, training_data
-from bpnn.metrics import score
 from bpnn.storage import save_model
 
 

@@ -11,11 +11,11 @@ from PIL import Image
 from bpnn.data.defaults import default_recipe
 from bpnn.data.pictures import draw_strokes
 from bpnn.data.plane import xor
-from bpnn.serve import greeting
 from bpnn.storage import load_model
-from bpnn.teaching.presets import PRESETS
+from bpnn.teaching.calculator.presets import PRESETS
 from bpnn.training import train
-from tests.browser.harness import DIGITS, ROOT
+from bpnn.ui.serve import greeting
+from tests.support.browser import DIGITS, ROOT
 
 
 @pytest.fixture
@@ -68,7 +68,7 @@ def test_predict_gives_a_line_a_file_in_order(bpnn, tmp_path):
 
 
 def test_step(bpnn, tmp_path):
-    (tmp_path / "p.json").write_text(PRESETS["mazur"].problem.to_json())
+    (tmp_path / "p.json").write_text(PRESETS["mazur"].problem.model_dump_json())
     report = json.loads(bpnn("step", "@p.json", "--json").stdout)
     assert report["delta"][1][0] == pytest.approx(0.138498562, abs=1e-9)
     assert report["new_biases"] == [[0.35, 0.35], [0.6, 0.6]]
@@ -79,7 +79,7 @@ def test_step(bpnn, tmp_path):
     ("arguments", "cause"),
     [
         ("train --data nowhere", "nowhere"),
-        ("train --data xor --rate nan", "rate"),
+        ("train --data xor --rate nan", "Learning rate must be a finite number"),
         ("train --data xor --hidden a", "whole numbers"),
         ("train --data xor --activation swish", "swish"),
         ("train --data xor --output relu --loss cross-entropy", "sigmoid or softmax"),

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from bpnn.optimizers import add_weight_decay, make_optimizer
+from bpnn.optimizers import OPTIMIZERS, GradientDescent, WeightDecay
 
 
 def by_the_book(name, gradients, rate):
@@ -17,7 +17,7 @@ def by_the_book(name, gradients, rate):
 @pytest.mark.parametrize("name", ["sgd", "momentum", "adam"])
 def test_updates_follow_the_published_rule(name, scale):
     gradients, weights = scale * np.random.default_rng(0).normal(size=250), [np.zeros(1)]
-    optimizer = make_optimizer(name, weights)
+    optimizer = OPTIMIZERS[name](weights)
     for g in gradients:
         optimizer.step(weights, [np.array([g])], 0.1)
     assert weights[0][0] == pytest.approx(by_the_book(name, gradients, 0.1), rel=1e-9, abs=0)
@@ -25,13 +25,19 @@ def test_updates_follow_the_published_rule(name, scale):
 
 def test_a_fading_velocity_never_becomes_denormal():
     weights = [np.zeros(1, np.float32)]
-    optimizer = make_optimizer("momentum", weights)
+    optimizer = OPTIMIZERS["momentum"](weights)
     for step in range(1200):
         optimizer.step(weights, [np.array([step == 0], np.float32)], 0.1)
         assert not 0 < optimizer.velocities[0][0] < np.finfo(np.float32).tiny
 
 
 def test_weight_decay_spares_the_biases():
-    gradients = [np.array([1.0]), np.array([1.0])]
-    add_weight_decay([np.array([4.0])], gradients, 0.5)
-    assert [gradient.item() for gradient in gradients] == [3, 1]
+    w, b = np.array([[4.0]]), np.array([4.0])
+    WeightDecay(GradientDescent(), 0.5).step([w, b], [np.ones((1, 1)), np.ones(1)], 1)
+    assert (w.item(), b.item()) == (1, 3)
+
+
+def test_weights_in_column_order_are_updated_too():
+    w = np.asfortranarray(np.arange(6.0).reshape(2, 3))
+    GradientDescent().step([w], [np.arange(6.0).reshape(2, 3)], 0.5)
+    assert w.tolist() == [[0, 0.5, 1], [1.5, 2, 2.5]]

@@ -11,15 +11,15 @@ from bpnn import storage
 from bpnn.backprop import forward
 from bpnn.data.tables import read_table, table_dataset
 from bpnn.errors import InputError
-from bpnn.metrics import outputs
-from bpnn.settings import Recipe
+from bpnn.fitting.recipe import Recipe
+from bpnn.fitting.scores import outputs
 from bpnn.storage import Model, load_model, save_model
 from bpnn.training import train
 
-FIXTURES = Path(__file__).parent / "fixtures"
-EXPECTED = json.loads((FIXTURES / "version1_outputs.json").read_text())
-PICTURE = (FIXTURES / "version1_picture.npz").read_bytes()
-TABLE = (FIXTURES / "version1_table.npz").read_bytes()
+FIXTURES = Path(__file__).parent / "fixtures" / "version1"
+EXPECTED = json.loads((FIXTURES / "network_outputs.json").read_text())
+PICTURE = (FIXTURES / "picture.npz").read_bytes()
+TABLE = (FIXTURES / "table.npz").read_bytes()
 
 
 def npz(**arrays):
@@ -88,9 +88,9 @@ REFUSED = {
     "text": (b"a,b\n1,2\n", "not a network saved by bpnn"),
     "another npz": (npz(w=np.ones(3)), "not a network saved by bpnn"),
     "another format": (with_about(format="other"), "not a network saved by bpnn"),
-    "newer": (with_about(version=2, novelty=1), "version 2, which needs a newer bpnn"),
+    "newer": (with_about(version=3, novelty=1), "version 3, which needs a newer bpnn"),
     "no JSON": (with_arrays(about=np.bytes_("{")), "damaged"),
-    "bad setting": (with_about(recipe={"activation": "magic"}), "recipe activation"),
+    "bad setting": (with_about(recipe={"activation": "magic", "rate_changes": []}), "Hidden activation must be"),
     "unknown field": (with_about(**{"two\nlines": 1}), "two lines"),
     "missing layer": (with_arrays(weights_2=None), "not those of the layers"),
     "extra array": (with_arrays(more=np.ones(1)), "not those of the layers"),

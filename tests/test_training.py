@@ -6,17 +6,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bpnn.backprop import backward, forward
-from bpnn.batches import Batches
 from bpnn.data import plane
 from bpnn.data.defaults import default_recipe, retuned
 from bpnn.data.demo import standard_demo
 from bpnn.data.idx import load_mnist
-from bpnn.dataset import Dataset, Split
-from bpnn.history import MAX_POINTS, as_csv
-from bpnn.metrics import Answers, layer_health
+from bpnn.data.kinds import BUILT_IN
+from bpnn.fitting.batches import Batches
+from bpnn.fitting.dataset import Dataset, Split
+from bpnn.fitting.history import MAX_POINTS, as_csv
+from bpnn.fitting.recipe import Recipe
+from bpnn.fitting.scores import Answers, layer_health
 from bpnn.network import Network
-from bpnn.settings import Recipe
-from bpnn.training import advance, amend, start, train, why_it_stopped
+from bpnn.training import advance, start, train, why_it_stopped
 
 
 def assert_same_run(one, other):
@@ -63,7 +64,7 @@ def test_the_demo_learns_for_95_of_100_seeds():
 @pytest.mark.parametrize("activation", ["sigmoid", "bipolar", "tanh", "relu"])
 @pytest.mark.parametrize("kind", ["demo", "xor", "circles", "spiral"])
 def test_each_activation_brings_defaults_that_work(kind, activation):
-    data = standard_demo().dataset() if kind == "demo" else plane.DATASETS[kind]()
+    data = BUILT_IN[kind]()
     recipe = retuned(kind, default_recipe(kind), activation=activation)
     assert train(data, recipe).history[-1].train.accuracy >= 0.98
 
@@ -100,12 +101,25 @@ def test_slicing_never_changes_an_augmented_run():
     assert whole.history[-1] != train(load_mnist(), recipe.but(augment=False)).history[-1]
 
 
+@pytest.mark.parametrize("augmented", [False, True])
+@pytest.mark.parametrize(
+    "constant", ["fitting.batches.FETCH_ROWS", "fitting.scores.ROWS_AT_ONCE", "data.augment.ROWS_AT_ONCE"]
+)
+def test_no_tuning_constant_changes_the_weights(monkeypatch, constant, augmented):
+    recipe = Recipe(hidden=(8,), train_size=700, batch=10, epochs=2, tolerance=1e-3, augment=augmented)
+    usual = train(load_mnist(), recipe)
+    monkeypatch.setattr(f"bpnn.{constant}", 77)
+    tuned = train(load_mnist(), recipe)
+    np.testing.assert_array_equal(tuned.network.weights[0], usual.network.weights[0])
+    assert tuned.history[-1].test == pytest.approx(usual.history[-1].test, rel=1e-6)
+
+
 def test_changes_made_on_the_way_replay_from_the_recipe():
     data, recipe = plane.circles(), default_recipe("circles", tolerance=0.3, schedule="decay")
     run = advance(start(data, recipe), data, 20)
-    run = advance(amend(run, recipe.but(rate_changes=[(20, 0.5)])), data, 10**6)
+    run = advance(run.amended(recipe.but(rate_changes=[(20, 0.5)])), data, 10**6)
     assert run.stop == "tolerance"
-    further = advance(amend(run, run.recipe.but(further=[3])), data, 10**6)
+    further = advance(run.amended(run.recipe.but(further=[3])), data, 10**6)
     assert further.epoch == run.epoch + 3
     assert_same_run(further, train(data, further.recipe))
 
@@ -131,7 +145,9 @@ def test_the_rate_decays_in_a_line_and_a_huge_batch_is_one_mean():
 @pytest.mark.parametrize("batch", [1, 7, 299, 0])
 def test_an_epoch_shows_every_example_once(batch):
     batches = Batches(plane.circles(), Recipe(batch=batch))
-    seen = np.vstack([x for parts in batches.between(batches.per_epoch, 2 * batches.per_epoch) for x, _, _ in parts])
+    epoch = list(batches.between(batches.per_epoch, 2 * batches.per_epoch, cycle([1])))
+    seen = np.vstack([x for x, *_ in epoch])
+    assert [ends_epoch for *_, ends_epoch in epoch] == [False] * (len(epoch) - 1) + [True]
     assert sorted(seen.tolist()) == sorted(plane.circles().train.x.tolist())
 
 

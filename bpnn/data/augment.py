@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from bpnn.activations import Array
+from bpnn.arrays import Array
 
 SIDE = 28
 ROWS_AT_ONCE = 32  # few enough that the arrays in between stay in the processor's cache
@@ -29,10 +29,10 @@ def distort(x: Array, rng: np.random.Generator) -> Array:
     across[:, :3] = np.column_stack([wide * cos, wide * (SLANT * slant - sin), SHIFT * right])
     along[:, :3] = np.column_stack([tall * sin, tall * cos, SHIFT * down])
 
-    distorted = np.empty_like(x)
+    across, along, distorted = across @ patterns, along @ patterns, np.empty_like(x)
     for first in range(0, len(x), ROWS_AT_ONCE):
         rows = slice(first, first + ROWS_AT_ONCE)
-        distorted[rows] = _sample(x[rows], across[rows] @ patterns, along[rows] @ patterns)
+        distorted[rows] = _sample(x[rows], across[rows], along[rows])
     return distorted
 
 

@@ -5,10 +5,10 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import Field, StringConstraints, model_validator
 
-from bpnn.activations import Array
-from bpnn.dataset import Dataset, Split
+from bpnn.arrays import Array
 from bpnn.errors import InputError
-from bpnn.settings import Settings
+from bpnn.fitting.dataset import Dataset, Split
+from bpnn.formats.checked import Checked
 
 GridSize = Literal[3, 5, 8]
 Pixels = Annotated[str, Field(pattern="^[01]*$", max_length=64)]  # row by row, 1 for ink
@@ -22,7 +22,7 @@ _PICTURES = (
 )
 
 
-class Demo(Settings):
+class Demo(Checked):
     size: GridSize = Field(title="Grid", description="Pixels along each side. Every pixel is one input.")
     names: tuple[ClassName, ClassName, ClassName]
     images: tuple[Pixels, ...] = Field(min_length=9, max_length=9)

@@ -8,22 +8,22 @@ from pathlib import Path
 
 import numpy as np
 
-from bpnn.activations import Array
-from bpnn.dataset import Dataset, Split
+from bpnn.arrays import Array
+from bpnn.data.augment import distort
 from bpnn.errors import InputError
+from bpnn.fitting.dataset import Dataset, Split
 
 MNIST_FOLDER = Path(__file__).parent / "mnist"
 MAX_BYTES = 2**30
 
 
-def _distort(x: Array, rng: np.random.Generator) -> Array:
-    from bpnn.data.augment import distort  # it loads SciPy, which plain training has no need to wait for
-
-    return distort(x, rng)
-
-
 @cache
 def load_mnist() -> Dataset:
+    return read_mnist()
+
+
+def read_mnist() -> Dataset:
+    """A copy that is not kept, for a server that holds its own in shared memory."""
     return load_idx_folder(MNIST_FOLDER, "MNIST")
 
 
@@ -44,8 +44,10 @@ def load_idx_folder(folder: Path, name: str = "") -> Dataset:
         Split(images[split].reshape(len(images[split]), -1), _read_only(np.searchsorted(classes, labels[split])))
         for split in ("train", "test")
     )
-    distort = _distort if shape == (28, 28) else None
-    return Dataset(name or folder.resolve().name, tuple(map(str, classes)), train, test, (shape[0], shape[1]), distort)
+    augmentation = distort if shape == (28, 28) else None
+    return Dataset(
+        name or folder.resolve().name, tuple(map(str, classes)), train, test, (shape[0], shape[1]), augmentation
+    )
 
 
 def _read_only(array: Array) -> Array:

@@ -5,9 +5,8 @@ from functools import cache
 
 import numpy as np
 
-from bpnn.activations import Array
-from bpnn.data.defaults import DataKind
-from bpnn.dataset import Dataset, Split
+from bpnn.arrays import Array
+from bpnn.fitting.dataset import Dataset, Split
 
 
 @cache
@@ -43,10 +42,3 @@ def _scatter(
     x = np.column_stack([radius * np.cos(angle), radius * np.sin(angle)]) + rng.normal(0, noise, (500, 2))
     points = Split(x.astype(np.float32), labels)
     return Dataset(name, classes, points[:300], points[300:])
-
-
-DATASETS: dict[DataKind, Callable[[], Dataset]] = {
-    "xor": xor,
-    "circles": circles,
-    "spiral": spiral,
-}

@@ -1,1 +1,1 @@
-"""Lesson material that knows no screen: worked examples, explained steps, exercises and labs."""
+"""PageEntry material that knows no screen: worked examples, explained steps, exercises and labs."""

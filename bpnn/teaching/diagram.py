@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from markupsafe import Markup, escape
 
-from bpnn.activations import Array
+from bpnn.arrays import Array
+from bpnn.formats.text import dashed
 from bpnn.teaching.notation import neuron_names, weight_places
 
 Spot = tuple[float, float]  # percent from the left, pixels from the top
@@ -77,7 +78,7 @@ def labelled_diagram(
     return Markup(
         f'<svg class="network {lit.direction}{" focused" if lit.weights else ""}" width="100%" '
         f'height="{height + HEADING}" style="min-width:{116 * len(sizes)}px" role="group" '
-        f'aria-label="A {"-".join(map(str, sizes))} network">'
+        f'aria-label="A {dashed(sizes)} network">'
         f'<g class="edges">{"".join(edges)}</g><g class="flows">{"".join(flows)}</g>'
         f'<g class="targets">{"".join(targets)}</g><g>{"".join(neurons + titles)}</g><g>{"".join(tags)}</g></svg>'
     )
@@ -116,5 +117,5 @@ def compact_diagram(
     ]
     return Markup(
         f'<svg class="network compact" width="100%" height="{height}" role="img" aria-label="A '
-        f'{"-".join(map(str, sizes))} network"><g class="edges">{"".join(edges)}</g>{"".join(circles + names)}</svg>'
+        f'{dashed(sizes)} network"><g class="edges">{"".join(edges)}</g>{"".join(circles + names)}</svg>'
     )

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from bpnn.data.defaults import DataKind
-from bpnn.settings import Recipe
+from bpnn.fitting.recipe import Recipe
 
 
 @dataclass(frozen=True)
@@ -14,7 +13,7 @@ class Lab:
     options: tuple[str, ...]
     answer: int
     explanation: str
-    data: DataKind
+    data: str
     shared: dict[str, Any]
     runs: dict[str, dict[str, Any]]  # what sets each run apart; the good one is last
     evidence: Literal["inside", "gradient", "stuck", "loss"]  # what to show of each run

@@ -1,4 +1,4 @@
-"""How the calculations are written down: names, conventions, numbers and formulas.
+"""How the calculations are written down: names, numbers and formulas.
 
 A formula is plain text with real signs, plus _{sub}, ^{super} and ⟦a,b;c,d⟧ for a matrix.
 `as_html` and `as_latex` turn it into what a screen or a paper needs.
@@ -8,58 +8,13 @@ import math
 import re
 from dataclasses import dataclass
 from html import escape
-from typing import Literal
 
 import numpy as np
 from markupsafe import Markup
-from pydantic import Field
 
-from bpnn.activations import Array
-from bpnn.settings import Settings
-from bpnn.teaching.problem import Problem
+from bpnn.arrays import Array
 
 MAX_LAYERS, MAX_NEURONS = 5, 12  # what the calculator can show; the inputs count as a layer
-LOSS_NAMES = {"half-squared": "½Σ(t − y)²", "squared": "Σ(t − y)²", "cross-entropy": "cross-entropy"}
-
-
-class Conventions(Settings):
-    """The choices in which textbooks differ without changing the result."""
-
-    delta: Literal["plus", "minus"] = Field(
-        "plus", title="Sign of δ", description="Books differ. The new weights do not."
-    )
-    offset: Literal["bias", "threshold"] = Field(
-        "bias", title="Bias or threshold", description="A threshold θ is subtracted where a bias is added: θ = −b."
-    )
-    written: Literal["sums", "matrices"] = Field(
-        "sums", title="Written as", description="A neuron at a time, or a whole layer at a time."
-    )
-    digits: int = Field(4, ge=2, le=10, title="Decimals", description="Only the display is rounded, never the working.")
-
-    @property
-    def delta_sign(self) -> int:
-        return 1 if self.delta == "plus" else -1
-
-    @property
-    def offset_sign(self) -> int:
-        return 1 if self.offset == "bias" else -1
-
-    @property
-    def offset_letter(self) -> str:
-        return "b" if self.offset == "bias" else "θ"
-
-
-def stated(problem: Problem, conventions: Conventions) -> list[str]:
-    """Every convention in force, in a few words each."""
-    offsets = "biases" if conventions.offset == "bias" else "thresholds (θ = −b)"
-    return [
-        f"E = {LOSS_NAMES[problem.loss]}",
-        "δ = ∂E/∂u" if conventions.delta == "plus" else "δ = −∂E/∂u",
-        "no biases" if problem.biases is None else f"{offsets} {'updated' if problem.update_biases else 'frozen'}",
-        " → ".join(problem.activations),
-        f"rate η = {problem.rate:g}",
-        f"{conventions.digits} decimals",
-    ]
 
 
 def layer_letters(layers: int) -> str:
@@ -83,20 +38,20 @@ def weight_places(sizes: tuple[int, ...]) -> dict[str, tuple[int, int, int]]:
     }
 
 
-def number(value: float, digits: int, trim: bool = False) -> str:
+def number(value: float, decimals: int, trim: bool = False) -> str:
     """Rounded to so many decimals. What would look like 0, or run to many places, gets a power of ten."""
     if not math.isfinite(value):
         return "undefined" if math.isnan(value) else "∞" if value > 0 else "−∞"
-    if value and not 0.5 * 10**-digits < abs(value) < 1e7:
-        mantissa, power = f"{value:.{digits - 1}e}".split("e")
+    if value and not 0.5 * 10**-decimals < abs(value) < 1e7:
+        mantissa, power = f"{value:.{decimals - 1}e}".split("e")
         return f"{mantissa}×10^{{{int(power)}}}".replace("-", "−")
-    text = f"{value + 0.0:.{digits}f}".replace("-", "−")
+    text = f"{value + 0.0:.{decimals}f}".replace("-", "−")
     return text.rstrip("0").rstrip(".") if trim else text
 
 
-def matrix(values: Array, digits: int, trim: bool = False) -> str:
+def matrix(values: Array, decimals: int, trim: bool = False) -> str:
     return (
-        "⟦" + ";".join(",".join(number(v, digits, trim) for v in row) for row in np.atleast_2d(values).tolist()) + "⟧"
+        "⟦" + ";".join(",".join(number(v, decimals, trim) for v in row) for row in np.atleast_2d(values).tolist()) + "⟧"
     )
 
 
@@ -160,4 +115,4 @@ def as_latex(formula: str) -> str:
         return r"\begin{bmatrix}" + found[1].replace(",", " & ").replace(";", r" \\ ") + r"\end{bmatrix}"
 
     latex = re.sub("⟦(.*?)⟧", grid, formula).translate(_LATEX_SIGNS)
-    return re.sub(r"(?<![\\{a-z])(ln|exp|tanh|max|sigmoid|bipolar|relu|linear|softmax|step)\b", r"\\mathrm{\1}", latex)
+    return re.sub(r"(?<![\\{a-z])([a-z]{2,})(?=\()", r"\\mathrm{\1}", latex)

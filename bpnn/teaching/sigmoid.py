@@ -1,11 +1,16 @@
 """The sigmoid with a slope β, and one neuron that uses it."""
 
 import math
+from typing import Annotated
 
 import numpy as np
+from pydantic import Field
 
-from bpnn.activations import ACTIVATIONS, SATURATED_BELOW, Array
+from bpnn.activations import ACTIVATIONS
+from bpnn.arrays import Array
 from bpnn.backprop import forward
+from bpnn.fitting.scores import SATURATED_BELOW
+from bpnn.formats.checked import Checked
 from bpnn.network import Network
 
 DERIVATION = (
@@ -40,6 +45,18 @@ def saturation_edge(beta: float) -> float:
     return 2 * math.atanh(math.sqrt(1 - SATURATED_BELOW)) / beta
 
 
-def neuron_sum(inputs: tuple[float, ...], weights: tuple[float, ...], bias: float) -> float:
-    neuron = Network([np.array([weights]).T], [np.array([bias])], ("sigmoid",))
-    return float(forward(neuron, np.array([inputs])).u[0][0, 0])
+Input = Annotated[float, Field(ge=-1, le=1, description="A signal that reaches the neuron.")]
+Weight = Annotated[float, Field(ge=-3, le=3, description="How much that input counts. Negative turns it around.")]
+
+
+class Neuron(Checked):
+    x1: Input = Field(1.0, title="Input x₁")
+    x2: Input = Field(0.5, title="Input x₂")
+    w1: Weight = Field(1.5, title="Weight w₁")
+    w2: Weight = Field(-2.0, title="Weight w₂")
+    b: float = Field(0.5, ge=-4, le=4, title="Bias b", description="Added to the sum, whatever the inputs are.")
+
+    @property
+    def u(self) -> float:
+        network = Network([np.array([[self.w1], [self.w2]])], [np.array([self.b])], ("sigmoid",))
+        return float(forward(network, np.array([[self.x1, self.x2]])).u[0][0, 0])

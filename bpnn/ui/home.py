@@ -6,19 +6,18 @@ from pydantic import Field
 
 from bpnn.data.defaults import default_recipe
 from bpnn.data.demo import as_row, standard_demo, toggle
-from bpnn.reading import ask
-from bpnn.settings import Settings
+from bpnn.formats.checked import Checked
+from bpnn.inference import ask
 from bpnn.storage import Model
 from bpnn.teaching.diagram import compact_diagram
-from bpnn.teaching.sigmoid import curve
+from bpnn.teaching.sigmoid import Neuron, curve
 from bpnn.training import train
-from bpnn.ui.components import panel, views
-from bpnn.ui.navigation import LESSONS, page_file
-from bpnn.ui.screen import Screen
-from bpnn.ui.sigmoid import SigmoidState
+from bpnn.ui.framework.components import panel, views
+from bpnn.ui.framework.navigation import PAGES, page_file
+from bpnn.ui.framework.screen import Screen
 
 
-class HomeState(Settings):
+class HomeState(Checked):
     pixels: str = Field("101010101", pattern="^[01]{9}$")
 
 
@@ -42,15 +41,15 @@ def live_network(screen: Screen[HomeState]) -> None:
 
 
 def ideas() -> None:
-    example = SigmoidState(mover="neuron")
-    y, _ = curve(np.array(example.point))
-    panel("ideas", views("home").ideas(views("neuron").neuron(example.neuron, example.point, float(y))))
+    example = Neuron()
+    y, _ = curve(np.array(example.u))
+    panel("ideas", views("home").ideas(views("neuron").neuron(example, example.u, float(y))))
 
 
 def path() -> None:
-    lessons = [(name, lesson) for name, lesson in LESSONS.items() if lesson.summary]
-    for number, (column, (name, lesson)) in enumerate(
-        zip(st.columns(len(lessons), border=True), lessons, strict=True), 1
+    entries = [(name, entry) for name, entry in PAGES.items() if entry.summary]
+    for number, (column, (name, entry)) in enumerate(
+        zip(st.columns(len(entries), border=True), entries, strict=True), 1
     ):
-        column.page_link(page_file(name), label=f"**{number} · {lesson.title}**", icon=lesson.icon)
-        column.caption(lesson.summary)
+        column.page_link(page_file(name), label=f"**{number} · {entry.title}**", icon=entry.icon)
+        column.caption(entry.summary)

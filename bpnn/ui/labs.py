@@ -6,24 +6,25 @@ import streamlit as st
 from pydantic import Field, field_validator
 
 from bpnn.errors import InputError
-from bpnn.runs.ticket import Ticket
-from bpnn.settings import Seed, Settings
+from bpnn.fitting.recipe import Seed
+from bpnn.fitting.run import Run
+from bpnn.formats.checked import Checked
+from bpnn.pool.job import Job
 from bpnn.teaching.labs import LABS, Lab
-from bpnn.training import Run
-from bpnn.ui.components import chart, notice, panel, views
-from bpnn.ui.curves import comparison_chart, layer_chart, run_chart
-from bpnn.ui.experiments import Source
-from bpnn.ui.figure import Figure, axis, log_axis
-from bpnn.ui.inside import show_inside
-from bpnn.ui.live import is_running, live
-from bpnn.ui.screen import Screen, number_box, row
-from bpnn.ui.student import pool, student
+from bpnn.ui.charts.curves import comparison_chart, layer_chart, run_chart
+from bpnn.ui.charts.figure import Figure, axis, log_axis
+from bpnn.ui.charts.inside import show_inside
+from bpnn.ui.framework.components import chart, notice, panel, views
+from bpnn.ui.framework.screen import Screen, number_box, row
+from bpnn.ui.runs.experiments import DataChoice
+from bpnn.ui.runs.live import is_running, live
+from bpnn.ui.runs.student import pool, student
 
 HEIGHT = 315
 SHOW_SECONDS = 4  # the runs are paced to take about this long
 
 
-class LabState(Settings):
+class LabState(Checked):
     lab: str = Field("zeros", title="Lab", description="Each one breaks training in its own way.")
     guess: int | None = Field(None, ge=0, le=2)
     seed: Seed = Field(0, title="Seed", description="All the runs share it. Try another: the lesson stays the same.")
@@ -38,22 +39,22 @@ class LabState(Settings):
 
 
 def _drop_runs() -> None:
-    for ticket in st.session_state.pop("lab runs", (None, {}))[1].values():
-        pool().pause(ticket)
+    for job in st.session_state.pop("lab runs", (None, {}))[1].values():
+        pool().pause(job)
 
 
-def _tickets(state: LabState) -> dict[str, Ticket]:
+def _jobs(state: LabState) -> dict[str, Job]:
     """The lab's runs, standing at their first weights until it is started."""
-    lab, (made_for, tickets) = LABS[state.lab], st.session_state.get("lab runs", (None, {}))
+    lab, (made_for, jobs) = LABS[state.lab], st.session_state.get("lab runs", (None, {}))
     if made_for != (state.lab, state.seed, state.started):
         _drop_runs()
-        source = Source.standard(lab.data)
-        tickets = {name: student().ticket(source, recipe) for name, recipe in lab.recipes(state.seed).items()}
-        for ticket in tickets.values() if state.started else ():
-            ticket.pace = len(ticket.run.leg) / SHOW_SECONDS
-            pool().play(ticket)
-        st.session_state["lab runs"] = (state.lab, state.seed, state.started), tickets
-    return tickets
+        choice = DataChoice.standard(lab.data)
+        jobs = {name: student().job(choice, recipe) for name, recipe in lab.recipes(state.seed).items()}
+        for job in jobs.values() if state.started else ():
+            job.pace = len(job.run.planned) / SHOW_SECONDS
+            pool().play(job)
+        st.session_state["lab runs"] = (state.lab, state.seed, state.started), jobs
+    return jobs
 
 
 def question(screen: Screen[LabState]) -> None:
@@ -93,8 +94,8 @@ def question(screen: Screen[LabState]) -> None:
 
 
 def experiment(state: LabState) -> None:
-    lab, tickets = LABS[state.lab], _tickets(state)
-    running = is_running(list(tickets.values()))
+    lab, jobs = LABS[state.lab], _jobs(state)
+    running = is_running(list(jobs.values()))
     with st.container():
         if state.started and not running:
             verdict = "" if state.guess is None else "You were right. " if state.guess == lab.answer else "Not quite. "
@@ -102,7 +103,7 @@ def experiment(state: LabState) -> None:
                 f"{verdict}{lab.options[lab.answer]}. {lab.explanation}",
                 "good" if state.guess == lab.answer else "info",
             )
-    live(list(tickets.values()), lambda: _side_by_side(lab, tickets), running)
+    live(list(jobs.values()), lambda: _side_by_side(lab, jobs), running)
 
 
 def _evidence(lab: Lab, runs: list[Run]) -> list[Figure]:
@@ -122,8 +123,8 @@ def _evidence(lab: Lab, runs: list[Run]) -> list[Figure]:
     return figures
 
 
-def _side_by_side(lab: Lab, tickets: Mapping[str, Ticket]) -> None:
-    runs = {name: ticket.run for name, ticket in tickets.items()}
+def _side_by_side(lab: Lab, jobs: Mapping[str, Job]) -> None:
+    runs = {name: job.run for name, job in jobs.items()}
     evidence, (together, *apart) = _evidence(lab, list(runs.values())), st.columns(1 + len(runs))
     with together:
         chart("lab", comparison_chart(runs, lab.compared, HEIGHT + 64, by_update=True))
@@ -133,4 +134,4 @@ def _side_by_side(lab: Lab, tickets: Mapping[str, Ticket]) -> None:
             if evidence:
                 chart(f"lab-evidence-{n}", evidence[n])
             else:
-                show_inside(f"lab-inside-{n}", run, tickets[name].data.dataset, HEIGHT)
+                show_inside(f"lab-inside-{n}", run, jobs[name].data.dataset, HEIGHT)

@@ -6,14 +6,15 @@ import streamlit as st
 from pydantic import Field, model_validator
 
 from bpnn.errors import InputError
-from bpnn.settings import Seed, Settings
-from bpnn.teaching.exercises import CONVENTIONS, LEVELS, Exercise, LevelName, generate
-from bpnn.teaching.problem import Problem
-from bpnn.teaching.questions import SLIPS
-from bpnn.teaching.worksheets import MAX_NAME, MAX_STUDENTS, Worksheets, read_names
+from bpnn.fitting.recipe import Seed
+from bpnn.formats.checked import Checked
+from bpnn.teaching.calculator.problem import Problem
+from bpnn.teaching.practice.exercises import CONVENTIONS, LEVELS, Exercise, LevelName, generate
+from bpnn.teaching.practice.questions import SLIPS
+from bpnn.teaching.practice.worksheets import MAX_NAME, MAX_STUDENTS, Worksheets, read_names
 from bpnn.ui.calculator.state import open_in_calculator
-from bpnn.ui.components import notice, panel, views
-from bpnn.ui.screen import Screen, number_box, row
+from bpnn.ui.framework.components import notice, panel, views
+from bpnn.ui.framework.screen import Screen, number_box, row
 
 MAX_REMEMBERED = 50
 Answers = Annotated[
@@ -21,7 +22,7 @@ Answers = Annotated[
 ]
 
 
-class PracticeState(Settings):
+class PracticeState(Checked):
     level: LevelName = Field("sigmoid", title="Level", description="Each builds on the one before.")
     seed: Seed = Field(1, title="Seed", description="The same level and seed give everyone the same numbers.")
     problem: Problem = generate("sigmoid", 1)  # in full, so that a link outlives any change to the generator
@@ -37,10 +38,10 @@ class PracticeState(Settings):
         return self
 
 
-Practice = Screen[PracticeState]
+PracticeScreen = Screen[PracticeState]
 
 
-def _deal(screen: Practice, **choice: Any) -> None:
+def _deal(screen: PracticeScreen, **choice: Any) -> None:
     state = screen.state
     level, seed = choice.get("level", state.level), choice.get("seed", state.seed)
     begun = st.session_state.setdefault("begun exercises", {})
@@ -54,7 +55,7 @@ def _deal(screen: Practice, **choice: Any) -> None:
         screen.change(level=level, seed=seed, problem=generate(level, seed), answers={}, marked={}, hint=False)
 
 
-def choose(screen: Practice) -> None:
+def choose(screen: PracticeScreen) -> None:
     with row():
         if screen.shows("levels"):
             names = {name: f"{n} · {level.title}" for n, (name, level) in enumerate(LEVELS.items(), 1)}
@@ -69,7 +70,7 @@ def choose(screen: Practice) -> None:
             )
 
 
-def solve_it(screen: Practice) -> None:
+def solve_it(screen: PracticeScreen) -> None:
     state, exercise = screen.state, Exercise(screen.state.level, screen.state.problem)
     marks = {
         name: mark
@@ -109,7 +110,7 @@ def solve_it(screen: Practice) -> None:
         )
 
 
-def worksheets(screen: Practice) -> None:
+def worksheets(screen: PracticeScreen) -> None:
     st.write("One variant for each student. **This is practice, not an exam:** the Calculator solves any problem.")
     screen.control(number_box, "count")
     typed = st.text_area(

@@ -6,41 +6,33 @@ import numpy as np
 import streamlit as st
 from pydantic import Field
 
-from bpnn.settings import Settings
+from bpnn.activations import HIDDEN_ACTIVATIONS
+from bpnn.formats.checked import Checked, OneOf
 from bpnn.teaching.notation import as_html, number
-from bpnn.teaching.sigmoid import DERIVATION, curve, neuron_sum, saturation_edge
-from bpnn.ui.components import chart, panel, views
-from bpnn.ui.figure import DASHES, SERIES, axis, dots, figure, line
-from bpnn.ui.screen import Screen, declared_options
+from bpnn.teaching.sigmoid import DERIVATION, Neuron, curve, saturation_edge
+from bpnn.ui.charts.figure import DASHES, SERIES, axis, dots, figure, line
+from bpnn.ui.framework.components import chart, panel, views
+from bpnn.ui.framework.screen import Screen, declared_options
 
-Input = Annotated[float, Field(ge=-1, le=1, description="A signal that reaches the neuron.")]
-Weight = Annotated[float, Field(ge=-3, le=3, description="How much that input counts. Negative turns it around.")]
-
-
-class Neuron(Settings):
-    x1: Input = Field(1.0, title="Input x₁")
-    x2: Input = Field(0.5, title="Input x₂")
-    w1: Weight = Field(1.5, title="Weight w₁")
-    w2: Weight = Field(-2.0, title="Weight w₂")
-    b: float = Field(0.5, ge=-4, le=4, title="Bias b", description="Added to the sum, whatever the inputs are.")
+OTHERS = [name for name in HIDDEN_ACTIVATIONS if name != "sigmoid"]
+_OTHER_COLOURS = (SERIES[0], SERIES[2], SERIES[4], SERIES[5])  # the rest mean forward and backward
 
 
-class SigmoidState(Settings):
+class SigmoidState(Checked):
     mover: Literal["point", "neuron"] = Field(
         "point", title="Move the point", description="By hand, or through a neuron's inputs, weights and bias."
     )
     u: float = Field(1.0, ge=-10, le=10, title="Sum u", description="The neuron's internal signal, before the sigmoid.")
     beta: float = Field(1.0, ge=0.2, le=5, title="Slope β", description="Larger makes the curve steeper. Usually 1.")
-    others: tuple[Literal["bipolar", "tanh", "relu", "linear"], ...] = Field(
-        (), max_length=4, title="Compare with", description="Lay other activation functions over the sigmoid."
+    others: tuple[Annotated[str, OneOf(OTHERS)], ...] = Field(
+        (), max_length=len(OTHERS), title="Compare with", description="Lay other activation functions over the sigmoid."
     )
     neuron: Neuron = Neuron()
     view: Literal["derivation", "table"] = "derivation"
 
     @property
     def point(self) -> float:
-        neuron = self.neuron
-        return self.u if self.mover == "point" else neuron_sum((neuron.x1, neuron.x2), (neuron.w1, neuron.w2), neuron.b)
+        return self.u if self.mover == "point" else self.neuron.u
 
 
 def charts(screen: Screen[SigmoidState]) -> None:
@@ -53,11 +45,9 @@ def charts(screen: Screen[SigmoidState]) -> None:
     ]
     slopes = [line("sigmoid", u, slope, "backward", width=3.5)]
     for name in state.others:
-        style = ("bipolar", "tanh", "relu", "linear").index(name)
+        style = OTHERS.index(name)
         for traces, other in zip((values, slopes), curve(u, name=name), strict=True):
-            traces.append(
-                line(name, u, other, (SERIES[0], SERIES[2], SERIES[4], SERIES[5])[style], DASHES[style + 1], 2)
-            )
+            traces.append(line(name, u, other, _OTHER_COLOURS[style % 4], DASHES[1 + style % 5], 2))
     values.append(dots("point", point, y, "forward", size=16, showlegend=False))
     slopes.append(dots("point", point, tangent, "backward", size=14))
     zone = {
@@ -81,7 +71,9 @@ def charts(screen: Screen[SigmoidState]) -> None:
     )
     figures = [("u", point, 2, ""), ("f(u)", y, 4, "forward"), ("f′(u) = β·f·(1 − f)", tangent, 4, "backward")]
     st.html(
-        views("shell").figures([(label, as_html(number(at[0], digits)), kind) for label, at, digits, kind in figures])
+        views("shell").figures(
+            [(label, as_html(number(at[0], decimals)), kind) for label, at, decimals, kind in figures]
+        )
     )
     with st.container():
         if state.mover == "point":
@@ -134,7 +126,7 @@ def controls(screen: Screen[SigmoidState]) -> None:
             list(state.others),
             lambda names: screen.change(others=names),
             **declared_options(SigmoidState, "others"),
-            options=["bipolar", "tanh", "relu", "linear"],
+            options=OTHERS,
             selection_mode="multi",
             required=False,
         )

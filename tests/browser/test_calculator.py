@@ -2,7 +2,7 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.browser.harness import button, click, download, fill, pick, upload
+from tests.support.browser import button, click, download, fill, pick, upload
 
 
 def test_mazur_from_the_first_step_to_the_last(visit, server):
@@ -71,5 +71,5 @@ def test_typing_pasting_undoing_and_files(visit, server):
     assert problem["weights"] == [[[1, 2.5], [3, 4]]]
     upload(page, "p.json", b"{")
     expect(page.get_by_role("alert")).to_contain_text("not valid JSON")
-    upload(page, "p.json", json.dumps(problem | {"input": [1, 10]}).encode())
+    upload(page, "p.json", json.dumps(problem | {"patterns": [{"input": [1, 10], "target": [0, 0]}]}).encode())
     expect(page.locator(".step .result").first).to_have_text("31.0000")

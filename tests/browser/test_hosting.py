@@ -1,7 +1,6 @@
 """The nginx configuration in docs/hosting.md, with two replicas on loopback."""
 
 import json
-import os
 import re
 import shutil
 import subprocess
@@ -14,13 +13,13 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.harness import DIGITS, ROOT, Server, click, download, draw, free_port, upload
+from tests.support.browser import DIGITS, ROOT, Server, click, download, draw, free_port, upload
 
 
 @pytest.fixture
 def hall(browser):
     if not shutil.which("nginx"):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("nginx is not installed")
+        pytest.skip("nginx is not installed")
     documented = re.search(r"```nginx\n(.*?)```", (ROOT / "docs" / "hosting.md").read_text(encoding="utf-8"), re.S)[1]
     with Server(path="bpnn") as one, Server(path="bpnn") as other, tempfile.TemporaryDirectory() as folder:
         port, ports = free_port(), {"8501": one.port, "8502": other.port}

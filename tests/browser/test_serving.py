@@ -6,16 +6,16 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from bpnn.ui.navigation import LESSONS
-from tests.browser.harness import FIRST_SIGHT, ROOT, Server, button, click
+from bpnn.ui.framework.navigation import PAGES
+from tests.support.browser import FIRST_SIGHT, ROOT, Server, button, click
 
 
-@pytest.mark.parametrize("name", LESSONS)
+@pytest.mark.parametrize("name", PAGES)
 def test_each_page_as_the_first_visit_to_a_cold_server(visit, name):
     with Server() as server:
         page = visit(f"{server.url}/{name}".removesuffix("/home"))
         expect(page.locator(FIRST_SIGHT[name]).first).to_be_visible()
-        expect(page.get_by_test_id("stTopNavLink")).to_have_count(len(LESSONS))
+        expect(page.get_by_test_id("stTopNavLink")).to_have_count(len(PAGES))
         page.close()
     assert "Traceback" not in server.log
 

@@ -3,7 +3,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.harness import DIGITS, Server, click, download, draw, fill, go_to, pick
+from tests.support.browser import DIGITS, Server, click, download, draw, fill, go_to, pick
 
 
 def shared_link(page):

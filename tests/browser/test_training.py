@@ -4,7 +4,7 @@ import re
 from playwright.sync_api import expect
 
 from bpnn.data.pictures import draw_strokes
-from tests.browser.harness import DIGITS, button, click, download, draw, fill, go_to, pick, settle, upload
+from tests.support.browser import DIGITS, button, click, download, draw, fill, go_to, pick, settle, upload
 
 POINTS = "document.querySelector('.st-key-loss .chart')?.data?.[0].x.length"
 

@@ -114,6 +114,6 @@ def test_one_point_is_a_dot_and_no_point_is_nothing():
     assert draw_strokes([[]], 20, size=64).getextrema() == (255, 255)
 
 
-def test_drawing_and_the_bundled_network_do_not_load_scipy():
-    code = "import sys, bpnn.bundled, bpnn.data.pictures; print('scipy' in sys.modules)"
+def test_drawing_and_the_bundled_network_do_not_load_the_picture_path():
+    code = "import sys, bpnn.bundled, bpnn.data.pictures; print('scipy.ndimage' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from bpnn.data import plane
-from bpnn.data.demo import standard_demo
 from bpnn.data.idx import load_mnist
-from bpnn.metrics import outputs
+from bpnn.data.kinds import BUILT_IN
+from bpnn.fitting.scores import outputs
 from bpnn.teaching.labs import LABS
 from bpnn.training import train
 
-DATA = {"demo": standard_demo().dataset, "mnist": load_mnist, **plane.DATASETS}
+DATA = BUILT_IN | {"mnist": load_mnist}
 pytestmark = pytest.mark.parametrize("seed", range(6))
 
 

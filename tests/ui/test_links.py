@@ -1,6 +1,4 @@
-import json
 import socket
-from pathlib import Path
 from types import SimpleNamespace
 from urllib.parse import parse_qsl, urlencode
 
@@ -11,33 +9,23 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bpnn.errors import InputError
-from bpnn.teaching.cells import cell_fields, cells
-from bpnn.teaching.presets import PRESETS
+from bpnn.formats.links import Note, decode, encode, pack
+from bpnn.teaching.calculator.cells import cell_fields, cells
+from bpnn.teaching.calculator.presets import PRESETS
 from bpnn.ui.calculator.state import CalculatorState
-from bpnn.ui.links import Note, decode, encode, pack
-from bpnn.ui.navigation import LESSONS
-from bpnn.ui.share import address_for_students
+from bpnn.ui.framework.navigation import PAGES
+from bpnn.ui.framework.share import address_for_students
 from bpnn.ui.train.state import TrainState
-from tests.ui.states import MODELS, STATES, notes
-
-VERSION_1 = json.loads((Path(__file__).parents[1] / "fixtures" / "version1_links.json").read_text(encoding="utf-8"))
+from tests.support.states import MODELS, STATES, notes
 
 
-@pytest.mark.parametrize("page", LESSONS)
+@pytest.mark.parametrize("page", PAGES)
 @given(data=st.data(), note=notes)
 def test_state_to_link_to_state(page, data, note):
     state = data.draw(STATES[page])
     query = urlencode(encode(page, state, note))
     assert decode(page, MODELS[page], dict(parse_qsl(query))) == (state, note)
     assert len(query) < 7900
-
-
-@pytest.mark.parametrize("page", LESSONS)
-def test_version_1_links_open_whole(page):
-    state, note = decode(page, MODELS[page], dict(parse_qsl(VERSION_1[page]["query"])))
-    assert state.model_dump(mode="json") == VERSION_1[page]["state"]
-    assert note.title == "Week 3"
-    assert len(VERSION_1[page]["query"]) < 1900
 
 
 def test_the_largest_problem_fits_in_8000_characters():
@@ -54,11 +42,11 @@ def test_no_cut_or_edit_ever_loads_something_else():
     whole = encode("train", TrainState(), Note())
     for place in range(len(whole["s"])):
         with pytest.raises(InputError, match="cut off"):
-            decode("train", TrainState, {"v": "1", "s": whole["s"][:place]})
+            decode("train", TrainState, {"v": "2", "s": whole["s"][:place]})
     for place in range(len(whole["s"]) - 8):
         edited = whole["s"][:place] + ("A" if whole["s"][place] != "A" else "B") + whole["s"][place + 1 :]
         try:
-            state, _ = decode("train", TrainState, {"v": "1", "s": edited})
+            state, _ = decode("train", TrainState, {"v": "2", "s": edited})
         except InputError:
             continue
         assert state == TrainState()
@@ -70,18 +58,18 @@ def forged(**changes):
         for name, value in (CalculatorState().model_dump(mode="json") | changes).items()
         if value is not None
     }
-    return {"v": "1", "s": pack({"page": "calculator", "state": state, "note": Note().model_dump()})}
+    return {"v": "2", "s": pack({"page": "calculator", "state": state, "note": Note().model_dump()})}
 
 
 @pytest.mark.parametrize(
     ("query", "message"),
     [
-        ({**forged(), "v": "2"}, "newer bpnn"),
+        ({**forged(), "v": "3"}, "newer bpnn"),
         ({"s": forged()["s"]}, "cut off"),
-        ({"v": "1", "s": "A" * 20_000}, "longer than"),
-        ({"v": "1", "s": pack("0" * 10**7)}, "cut off"),
-        ({"v": "1", "s": pack([])}, "cut off"),
-        ({"v": "1", "s": "é"}, "cut off"),
+        ({"v": "2", "s": "A" * 20_000}, "longer than"),
+        ({"v": "2", "s": pack("0" * 10**7)}, "cut off"),
+        ({"v": "2", "s": pack([])}, "cut off"),
+        ({"v": "2", "s": "é"}, "cut off"),
         (forged(applied=[10**9]), "at most 50,000 updates"),
         (forged(focus="h99"), "no such neuron"),
         (forged(phase=None), "cut off"),

@@ -1,7 +1,7 @@
 import asyncio
 
-from benchmarks.client import Client
-from tests.browser.harness import Server
+from tests.support.browser import Server
+from tests.support.client import Client
 
 
 def test_polls_that_cross_the_end_of_a_run_leave_no_page_stuck():

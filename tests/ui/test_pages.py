@@ -2,41 +2,32 @@
 
 import plotly.graph_objects as go
 import pytest
-import streamlit
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from streamlit.testing.v1 import AppTest
 
 from bpnn.data.defaults import default_recipe
 from bpnn.data.plane import xor
-from bpnn.serve import app_folder
+from bpnn.formats.links import Note, decode, encode
 from bpnn.training import train
-from bpnn.ui import curves
-from bpnn.ui.experiments import Experiment, Source
-from bpnn.ui.inside import decision_map
-from bpnn.ui.links import Note, decode, encode
-from bpnn.ui.navigation import LESSONS, page_file
+from bpnn.ui.charts import curves
+from bpnn.ui.charts.inside import decision_map
+from bpnn.ui.framework.navigation import PAGES
+from bpnn.ui.runs.experiments import DataChoice, Experiment
 from bpnn.ui.train.compare import differences
-from tests.ui.states import MODELS, STATES
+from tests.support.pages import open_link
+from tests.support.states import MODELS, STATES
 
 
-@pytest.fixture(autouse=True, scope="module")
-def stop_the_workers():
-    yield
-    streamlit.cache_resource.clear()
-
-
-@pytest.mark.parametrize("page", LESSONS)
+@pytest.mark.usefixtures("workers")
+@pytest.mark.parametrize("page", PAGES)
 @settings(max_examples=25)
 @given(data=st.data())
 def test_any_link_opens_a_working_page(page, data):
     state = data.draw(STATES[page])
-    app = AppTest.from_file(app_folder() / "streamlit_app.py", default_timeout=60).switch_page(page_file(page))
-    app.query_params.update(encode(page, state, Note()))
-    app.run()
+    app = open_link(page, encode(page, state, Note()))
     assert not app.exception
     screen = app.session_state["screens"][page]
-    assert not screen.link_trouble
+    assert not screen.link_refusal
     shown, _ = decode(page, MODELS[page], screen.query())
     assert shown == state or (page == "test" and shown.but(grid=state.grid) == state)
 
@@ -56,6 +47,6 @@ def test_plotly_accepts_our_figures():
 
 
 def test_a_comparison_names_just_the_settings_that_differ():
-    one = Experiment(source=Source.standard("xor"), recipe=default_recipe("xor"))
+    one = Experiment(data=DataChoice.standard("xor"), recipe=default_recipe("xor"))
     other = one.but(recipe=one.recipe.but(rate=2, hidden=()))
     assert differences([one, other]) == {"Hidden layers": ["8", "none"], "Learning rate": ["0.3", "2"]}

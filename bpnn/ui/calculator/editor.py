@@ -1,21 +1,23 @@
 """Entering a problem: its sizes, its numbers and its conventions."""
 
 from functools import partial
-from typing import get_args
 
 import streamlit as st
 
-from bpnn.activations import HiddenActivation, OutputActivation
-from bpnn.settings import parse_layers
-from bpnn.teaching.cells import cell_fields, cells, describe, resized, shown_tables, typed_into
-from bpnn.teaching.notation import LOSS_NAMES, MAX_LAYERS, MAX_NEURONS, layer_letters
-from bpnn.teaching.problem import Problem
-from bpnn.ui.calculator.state import Calculator, can_undo, edit, memory, undo
-from bpnn.ui.components import panel, views
-from bpnn.ui.screen import declared_options, number_box, row
+from bpnn.activations import ACTIVATIONS, HIDDEN_ACTIVATIONS
+from bpnn.formats.numbers import parse_layers
+from bpnn.formats.text import dashed
+from bpnn.teaching.calculator.cells import cell_fields, cells, describe, resized, shown_blocks
+from bpnn.teaching.calculator.conventions import LOSS_NAMES
+from bpnn.teaching.calculator.pasting import typed_into
+from bpnn.teaching.calculator.problem import Problem
+from bpnn.teaching.notation import MAX_LAYERS, MAX_NEURONS, layer_letters
+from bpnn.ui.calculator.state import CalculatorScreen, can_undo, edit, memory, undo
+from bpnn.ui.framework.components import panel, views
+from bpnn.ui.framework.screen import declared_options, number_box, row
 
 
-def undo_button(screen: Calculator) -> None:
+def undo_button(screen: CalculatorScreen) -> None:
     screen.button(
         "Undo",
         lambda: undo(screen),
@@ -25,11 +27,11 @@ def undo_button(screen: Calculator) -> None:
     )
 
 
-def _change(screen: Calculator, field: str, value: object) -> None:
+def _change(screen: CalculatorScreen, field: str, value: object) -> None:
     edit(screen, screen.state.problem.but(**{field: value}))
 
 
-def numbers(screen: Calculator) -> None:
+def numbers(screen: CalculatorScreen) -> None:
     problem, conventions = screen.state.problem, screen.state.conventions
 
     def resize(text: str) -> None:
@@ -47,7 +49,7 @@ def numbers(screen: Calculator) -> None:
         screen.bound(
             st.text_input,
             "sizes",
-            "-".join(map(str, problem.sizes)),
+            dashed(problem.sizes),
             resize,
             label="Layer sizes",
             help=f"Inputs first, such as 2-3-1. Up to {MAX_LAYERS} layers of {MAX_NEURONS} neurons.",
@@ -61,11 +63,11 @@ def numbers(screen: Calculator) -> None:
         screen.control(number_box, "seed", width=110)
         screen.button("Fill at random", fill, "Replace every number, using the seed.", icon=":material/casino:")
         undo_button(screen)
-    sheets = views("calculator").sheets(shown_tables(problem, conventions), partial(describe, conventions=conventions))
+    sheets = views("calculator").sheets(shown_blocks(problem, conventions), partial(describe, conventions=conventions))
     panel("sheets", sheets, screen.guarded(type_in))
 
 
-def _biases_control(screen: Calculator, key: str) -> None:
+def _biases_control(screen: CalculatorScreen, key: str) -> None:
     def choose(mode: str) -> None:
         now = screen.state.problem
         zeros = dict.fromkeys(cells(now.but(biases=[[0.0] * size for size in now.sizes[1:]])), 0.0)
@@ -84,7 +86,7 @@ def _biases_control(screen: Calculator, key: str) -> None:
     )
 
 
-def conventions(screen: Calculator) -> None:
+def conventions(screen: CalculatorScreen) -> None:
     problem = screen.state.problem
 
     def activate(layer: int, name: str) -> None:
@@ -99,7 +101,7 @@ def conventions(screen: Calculator) -> None:
         _biases_control(screen, "biases")
         screen.control(st.segmented_control, "conventions.offset")
         screen.control(st.segmented_control, "conventions.written")
-        screen.control(st.number_input, "conventions.digits", width=140)
+        screen.control(st.number_input, "conventions.decimals", width=140)
         for layer, letter in enumerate(layer_letters(len(problem.sizes))[1:]):
             screen.bound(
                 st.selectbox,
@@ -107,7 +109,7 @@ def conventions(screen: Calculator) -> None:
                 problem.activations[layer],
                 partial(activate, layer),
                 label=f"Activation of {letter}",
-                options=get_args(OutputActivation if letter == "o" else HiddenActivation),
+                options=list(ACTIVATIONS if letter == "o" else HIDDEN_ACTIVATIONS),
                 help="The function that turns this layer's sums u into its outputs y.",
                 width=150,
             )

@@ -8,22 +8,24 @@ import streamlit as st
 from pydantic import Field, model_validator
 
 from bpnn.errors import InputError
-from bpnn.settings import Seed, Settings
-from bpnn.teaching.cells import cells, check_size
-from bpnn.teaching.notation import Conventions, neuron_names, weight_places
-from bpnn.teaching.presets import PRESETS
-from bpnn.teaching.problem import Problem
-from bpnn.teaching.solution import repeat
-from bpnn.teaching.steps import Phase
-from bpnn.ui.links import Note
-from bpnn.ui.navigation import page_file
-from bpnn.ui.screen import Screen, screens
+from bpnn.fitting.recipe import Seed
+from bpnn.formats.checked import Checked
+from bpnn.formats.links import Note
+from bpnn.teaching.calculator.cells import cells, check_size
+from bpnn.teaching.calculator.conventions import Conventions
+from bpnn.teaching.calculator.presets import PRESETS
+from bpnn.teaching.calculator.problem import Problem
+from bpnn.teaching.calculator.solution import repeat
+from bpnn.teaching.calculator.steps import Phase
+from bpnn.teaching.notation import neuron_names, weight_places
+from bpnn.ui.framework.navigation import page_file
+from bpnn.ui.framework.screen import Screen, screens
 
 MAX_UPDATES = 50_000
 MAX_UNDO = 30
 
 
-class CalculatorState(Settings):
+class CalculatorState(Checked):
     start: Problem = PRESETS["course"].problem
     applied: tuple[Annotated[int, Field(ge=1)], ...] = Field(
         (), max_length=50
@@ -71,7 +73,7 @@ def _after(start: Problem, applied: tuple[int, ...]) -> tuple[Problem, dict[int,
     return problem, losses | {done + update: loss for update, loss in more.items()}
 
 
-Calculator = Screen[CalculatorState]
+CalculatorScreen = Screen[CalculatorState]
 
 
 @dataclass
@@ -88,20 +90,20 @@ def memory() -> Memory:
     return st.session_state.setdefault("calculator memory", Memory())
 
 
-def _commit(screen: Calculator, **fields: Any) -> None:
+def _commit(screen: CalculatorScreen, **fields: Any) -> None:
     before = screen.state
     screen.change(**fields)
     memory().undo = [*memory().undo, {name: getattr(before, name) for name in fields}][-MAX_UNDO:]
     memory().typed |= cells(before.problem)
 
 
-def edit(screen: Calculator, problem: Problem) -> None:
+def edit(screen: CalculatorScreen, problem: Problem) -> None:
     """An edit takes the current weights as the new start."""
     same_shape = problem.sizes == screen.state.start.sizes
     _commit(screen, start=problem, applied=(), preset="", **({} if same_shape else {"focus": "", "weight": ""}))
 
 
-def load(screen: Calculator, problem: Problem, preset: str = "", conventions: Conventions | None = None) -> None:
+def load(screen: CalculatorScreen, problem: Problem, preset: str = "", conventions: Conventions | None = None) -> None:
     fresh = {"applied": (), "phase": "forward", "step": 0, "focus": "", "weight": "", "revealed": False}
     _commit(screen, start=problem, preset=preset, conventions=conventions or screen.state.conventions, **fresh)
     memory().typed.clear()
@@ -115,18 +117,18 @@ def open_in_calculator(problem: Problem, conventions: Conventions, preset: str =
     st.switch_page(page_file("calculator"))
 
 
-def apply_updates(screen: Calculator, times: int) -> None:
+def apply_updates(screen: CalculatorScreen, times: int) -> None:
     applied = screen.state.applied
     if len(applied) >= 50:  # join the last two batches, so that the link stays short
         applied, times = applied[:-1], times + applied[-1]
     _commit(screen, applied=(*applied, times), phase="forward", step=0, revealed=False)
 
 
-def can_undo(screen: Calculator) -> bool:
+def can_undo(screen: CalculatorScreen) -> bool:
     return bool(memory().undo or screen.state.applied)
 
 
-def undo(screen: Calculator) -> None:
+def undo(screen: CalculatorScreen) -> None:
     if memory().undo:
         screen.change(**{"focus": "", "weight": ""} | memory().undo.pop())
     else:  # updates that came with a link

@@ -6,16 +6,16 @@ import time
 
 import streamlit as st
 
-from bpnn.teaching.loops import nested_loops
-from bpnn.teaching.notation import stated
-from bpnn.teaching.presets import PRESETS
-from bpnn.teaching.scene import scene
-from bpnn.teaching.steps import PHASE_NAMES, Step, inspection
-from bpnn.teaching.working import Working
-from bpnn.ui.calculator.state import Calculator, CalculatorState, apply_updates, load, memory
-from bpnn.ui.components import panel, views
-from bpnn.ui.live import poll
-from bpnn.ui.screen import row
+from bpnn.teaching.calculator.conventions import stated
+from bpnn.teaching.calculator.loops import nested_loops
+from bpnn.teaching.calculator.presets import PRESETS
+from bpnn.teaching.calculator.scene import scene
+from bpnn.teaching.calculator.steps import PHASE_NAMES, Step, inspection
+from bpnn.teaching.calculator.working import Working
+from bpnn.ui.calculator.state import CalculatorScreen, CalculatorState, apply_updates, load, memory
+from bpnn.ui.framework.components import panel, views
+from bpnn.ui.framework.screen import row
+from bpnn.ui.runs.live import poll
 from bpnn.ui.test.state import tested_demo_problem
 
 PLAY_SECONDS = 2.5
@@ -30,20 +30,20 @@ def position(state: CalculatorState, steps: list[Step]) -> int:
     return places[min(state.step, len(places) - 1)]
 
 
-def _go(screen: Calculator, steps: list[Step], place: int) -> None:
+def _go(screen: CalculatorScreen, steps: list[Step], place: int) -> None:
     place = min(max(place, 0), len(steps) - 1)
     phase = steps[place].phase
     screen.change(phase=phase, step=sum(step.phase == phase for step in steps[:place]), focus="", revealed=False)
 
 
-def _choose_preset(screen: Calculator, name: str) -> None:
+def _choose_preset(screen: CalculatorScreen, name: str) -> None:
     if name in PRESETS:
         load(screen, PRESETS[name].problem, name, PRESETS[name].conventions)
     elif name == "demo":
         load(screen, tested_demo_problem(), name)
 
 
-def controls(screen: Calculator, steps: list[Step]) -> None:
+def controls(screen: CalculatorScreen, steps: list[Step]) -> None:
     state, place = screen.state, position(screen.state, steps)
     at_end, hidden = place == len(steps) - 1, state.guessing and not state.revealed
     memory().playing &= not at_end or hidden
@@ -109,7 +109,7 @@ def controls(screen: Calculator, steps: list[Step]) -> None:
             poll(play, PLAY_SECONDS / 2)
 
 
-def stage(screen: Calculator, working: Working, steps: list[Step]) -> None:
+def stage(screen: CalculatorScreen, working: Working, steps: list[Step]) -> None:
     state, place, problem = screen.state, position(screen.state, steps), working.problem
     hidden = state.guessing and not state.revealed
     shown = inspection(working, state.focus) if state.focus else steps[place]

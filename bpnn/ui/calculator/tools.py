@@ -9,17 +9,17 @@ import numpy as np
 import streamlit as st
 
 from bpnn import backprop, losses, optimizers
-from bpnn.teaching import exports
+from bpnn.teaching.calculator import exports
+from bpnn.teaching.calculator.problem_file import MAX_FILE_BYTES, Shown, read_problem, write_problem
+from bpnn.teaching.calculator.solution import NUDGE, finite_difference, loss_along, solve
+from bpnn.teaching.calculator.steps import PHASE_NAMES, Phase, Step
+from bpnn.teaching.calculator.working import Working
 from bpnn.teaching.notation import as_html, number, weight_places
-from bpnn.teaching.problem import MAX_FILE_BYTES, read_problem
-from bpnn.teaching.solution import NUDGE, finite_difference, loss_along, solve
-from bpnn.teaching.steps import PHASE_NAMES, Phase, Step
-from bpnn.teaching.working import Working
 from bpnn.ui.calculator.editor import undo_button
-from bpnn.ui.calculator.state import Calculator, apply_updates, load
-from bpnn.ui.components import chart, panel, views
-from bpnn.ui.figure import axis, dots, figure, line, log_axis
-from bpnn.ui.screen import row
+from bpnn.ui.calculator.state import CalculatorScreen, apply_updates, load
+from bpnn.ui.charts.figure import axis, dots, figure, line, log_axis
+from bpnn.ui.framework.components import chart, panel, views
+from bpnn.ui.framework.screen import row
 
 _CODE: dict[Phase, tuple[Callable[..., Any], ...]] = {
     "forward": (backprop.forward,),
@@ -32,8 +32,8 @@ _CODE: dict[Phase, tuple[Callable[..., Any], ...]] = {
 }
 
 
-def nudge(screen: Calculator, working: Working) -> None:
-    solution, places, digits = working.solution, weight_places(working.problem.sizes), working.conventions.digits
+def nudge(screen: CalculatorScreen, working: Working) -> None:
+    solution, places, decimals = working.solution, weight_places(working.problem.sizes), working.conventions.decimals
     name = screen.state.weight or next(iter(places))
     layer, source, to = places[name]
     w, new = (float(network.weights[layer][source, to]) for network in (solution.network, solution.network_after))
@@ -59,7 +59,7 @@ def nudge(screen: Calculator, working: Working) -> None:
         }
         st.html(
             views("shell").figures(
-                [(label, as_html(number(slope, max(digits, 6))), "") for label, slope in slopes.items()]
+                [(label, as_html(number(slope, max(decimals, 6))), "") for label, slope in slopes.items()]
             )
         )
         st.caption(
@@ -68,7 +68,7 @@ def nudge(screen: Calculator, working: Working) -> None:
         )
 
 
-def repeat(screen: Calculator, working: Working) -> None:
+def repeat(screen: CalculatorScreen, working: Working) -> None:
     state = screen.state
     with row():
         for times in (1, 10, 100, 10_000):
@@ -101,9 +101,14 @@ def code(phase: Phase) -> None:
         st.code(f"# {function.__module__.replace('.', '/')}.py\n{inspect.getsource(function)}")
 
 
-def files(screen: Calculator, working: Working) -> None:
+def files(screen: CalculatorScreen, working: Working) -> None:
     downloads = (
-        ("Problem file", "problem.json", working.problem.to_json, "Load it here later, or run `bpnn step` on it."),
+        (
+            "Problem file",
+            "problem.json",
+            partial(write_problem, working.problem, Shown()),
+            "Load it here later, or run `bpnn step` on it.",
+        ),
         (
             "Printable solution",
             "solution.html",
@@ -118,7 +123,7 @@ def files(screen: Calculator, working: Working) -> None:
             st.download_button(label, make, file_name, help=help, icon=":material/download:", on_click="ignore")
     screen.uploader(
         "Load a problem file",
-        lambda _, content: load(screen, read_problem(content)),
+        lambda _, content: load(screen, read_problem(content)[0]),
         MAX_FILE_BYTES,
         type="json",
         help="A file saved with “Problem file”. Undo brings back the problem that it replaces.",

@@ -2,17 +2,18 @@
 
 from markupsafe import Markup
 
-from bpnn.activations import Array
+from bpnn.arrays import Array
 from bpnn.errors import InputError
-from bpnn.reading import ask
+from bpnn.formats.text import dashed
+from bpnn.inference import ask
 from bpnn.storage import Model
-from bpnn.ui.components import views
-from bpnn.ui.pictures import ink_picture
+from bpnn.ui.charts.rasters import ink_picture
+from bpnn.ui.framework.components import views
 
 
 def answer_card(title: str, origin: str, model: Model, x: Array | None, prompt: str, truth: str = "") -> Markup:
     """`prompt` stands in for the answer while there is no input."""
-    about = f"{'-'.join(map(str, model.network.sizes))}, {origin}"
+    about = f"{dashed(model.network.sizes)}, {origin}"
     try:
         if x is not None:
             received = ink_picture(x.reshape(model.image_shape)) if model.image_shape else ""

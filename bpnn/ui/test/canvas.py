@@ -8,8 +8,8 @@ import streamlit as st
 from PIL.Image import Image
 
 from bpnn.data.pictures import open_picture
-from bpnn.ui.screen import row
-from bpnn.ui.test.state import Tester, desk
+from bpnn.ui.framework.screen import row
+from bpnn.ui.test.state import TestScreen, desk
 
 SIDE = 280
 
@@ -32,7 +32,7 @@ class Drawing:
             self.wiped = []
 
 
-def canvas(screen: Tester, name: str, pen: int, on_clear: Callable[[], None]) -> Image | None:
+def canvas(screen: TestScreen, name: str, pen: int, on_clear: Callable[[], None]) -> Image | None:
     """The drawing, if it has changed since the last run."""
     from streamlit_drawable_canvas import st_canvas  # importing it needs a running server
 

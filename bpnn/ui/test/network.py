@@ -2,22 +2,21 @@
 
 import streamlit as st
 
-from bpnn.data.defaults import DataKind
 from bpnn.storage import Model
-from bpnn.ui.components import panel, views
-from bpnn.ui.experiments import DATA_NAMES, Experiment, cannot_travel
-from bpnn.ui.live import live, share_done, waiting_note
-from bpnn.ui.student import pool, student
-from bpnn.ui.test.state import Tester, desk
+from bpnn.ui.framework.components import panel, views
+from bpnn.ui.runs.experiments import DATA_NAMES, Experiment, cannot_travel
+from bpnn.ui.runs.live import live, share_done, waiting_note
+from bpnn.ui.runs.student import pool, student
+from bpnn.ui.test.state import TestScreen, desk
 from bpnn.ui.train.state import planned
 
 
-def _source_of(kind: DataKind) -> object:
-    ticket = student().runs.get(kind)
-    return ticket.data.key if ticket and kind not in student().loaded else None
+def _source_of(kind: str) -> object:
+    job = student().runs.get(kind)
+    return job.data.key if job and kind not in student().loaded else None
 
 
-def choose_task(screen: Tester) -> None:
+def choose_task(screen: TestScreen) -> None:
     def turn_to(task: str) -> None:
         if task != screen.state.task:
             screen.change(task=task, network=None, typed=())
@@ -25,7 +24,7 @@ def choose_task(screen: Tester) -> None:
     if newest := student().newest:
         student().newest = None
         turn_to(newest)
-        if not screen.state.network or screen.state.network.source != _source_of(newest):
+        if not screen.state.network or screen.state.network.data != _source_of(newest):
             screen.change(typed=())  # they were for another table's columns
     if screen.shows("task"):
         offered = {"mnist", "demo", screen.state.task, *student().runs, *student().loaded}
@@ -33,51 +32,51 @@ def choose_task(screen: Tester) -> None:
         screen.control(st.segmented_control, "task", turn_to, names, label="Data", label_visibility="collapsed")
 
 
-def own_model(screen: Tester) -> tuple[Model | None, str]:
+def own_model(screen: TestScreen) -> tuple[Model | None, str]:
     """The student's network for the task, and how it came to be. It also keeps the link in step with it."""
     task = screen.state.task
-    model, ticket = student().model(task), student().runs.get(task)
-    screen.left_behind = ""
+    model, job = student().model(task), student().runs.get(task)
+    screen.not_in_link = ""
     if task in student().loaded:
         screen.change(network=None)
-        screen.left_behind = "A network loaded from a file cannot travel in a link. Send the .npz file along with it."
+        screen.not_in_link = "A network loaded from a file cannot travel in a link. Send the .npz file along with it."
         return model, "loaded from your file"
-    if ticket:
-        screen.change(network=Experiment.of(ticket))
+    if job:
+        screen.change(network=Experiment.of(job))
         desk().linked_to_own = True
     elif desk().linked_to_own:  # it has been reset since
         screen.change(network=None)
     if screen.state.network:
-        screen.left_behind = cannot_travel(screen.state.network.source)
-    if model is None or ticket is None:
+        screen.not_in_link = cannot_travel(screen.state.network.data)
+    if model is None or job is None:
         return None, ""
-    progress = "still training" if ticket.running else "trained by you"
-    return model, f"{progress}, {ticket.run.history[-1].test.accuracy:.1%} on test data"
+    progress = "still training" if job.running else "trained by you"
+    return model, f"{progress}, {job.run.history[-1].test.accuracy:.1%} on test data"
 
 
-def offer_training(screen: Tester, has_model: bool, was_running: bool) -> None:
+def offer_training(screen: TestScreen, has_model: bool, was_running: bool) -> None:
     task, linked = screen.state.task, screen.state.network
-    ticket = student().runs.get(task)
+    job = student().runs.get(task)
 
     def train() -> None:
-        if ticket:
-            ticket.pace = None
-            pool().play(ticket)
+        if job:
+            job.pace = None
+            pool().play(job)
         else:
             student().adopt(task, student().rebuild(linked or planned(task)))
         pool().wait(student().runs[task], 0.3)
 
-    if ticket and was_running:
+    if job and was_running:
         live(
-            [ticket],
+            [job],
             lambda: panel(
                 "waiting",
-                views("train").waiting(share_done(ticket.run), f"Training your network. {waiting_note(ticket)}"),
+                views("train").waiting(share_done(job.run), f"Training your network. {waiting_note(job)}"),
             ),
             True,
         )
     elif not has_model:
-        label = "Rebuild the link's network" if linked and not ticket else "Train my own network"
+        label = "Rebuild the link's network" if linked and not job else "Train my own network"
         screen.button(
             label,
             train,

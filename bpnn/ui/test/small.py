@@ -8,26 +8,26 @@ from typing import cast
 import numpy as np
 import streamlit as st
 
-from bpnn.activations import Array
+from bpnn.arrays import Array
 from bpnn.data.demo import GridSize, as_pixels, as_row, standard_demo, toggle
 from bpnn.data.sketch import sketch_to_grid
 from bpnn.errors import InputError
-from bpnn.numerals import parse_number
-from bpnn.reading import ask
+from bpnn.formats.numbers import SMALL_NUMBER
+from bpnn.inference import ask
 from bpnn.storage import Model
+from bpnn.teaching.calculator.conventions import Conventions
 from bpnn.teaching.diagram import compact_diagram
-from bpnn.teaching.notation import Conventions
 from bpnn.ui.calculator.state import open_in_calculator
-from bpnn.ui.components import panel, views
-from bpnn.ui.inside import is_drawable
+from bpnn.ui.charts.inside import is_drawable
+from bpnn.ui.framework.components import panel, views
 from bpnn.ui.test.answers import answer_card
 from bpnn.ui.test.canvas import canvas
-from bpnn.ui.test.state import Tester, demo_in_use, desk, tested_demo_problem
+from bpnn.ui.test.state import TestScreen, demo_in_use, desk, tested_demo_problem
 
 SOURCES = {"grid": "Click", "draw": "Draw", "example": "Test picture"}
 
 
-def _shape(screen: Tester, size: int) -> str:
+def _shape(screen: TestScreen, size: int) -> str:
     """Puts the input into the state's grid, and returns the right answer if it is known."""
 
     def grid() -> str:
@@ -50,10 +50,10 @@ def _shape(screen: Tester, size: int) -> str:
     return ""
 
 
-def test_demo(screen: Tester, model: Model | None, origin: str, offer_training: Callable[[], None]) -> None:
+def test_demo(screen: TestScreen, model: Model | None, origin: str, offer_training: Callable[[], None]) -> None:
     size = math.isqrt(model.network.sizes[0]) if model else demo_in_use().size
-    if model is None and screen.state.network and screen.state.network.source.demo:
-        size = screen.state.network.source.demo.size
+    if model is None and screen.state.network and screen.state.network.data.demo:
+        size = screen.state.network.data.demo.size
     with st.container(horizontal=True, gap="medium", key="desk"):
         with st.container(width=280):
             truth = _shape(screen, size)
@@ -79,7 +79,7 @@ def _answer(model: Model, origin: str, x: Array | None, prompt: str, truth: str 
     panel("answer", views("test").side_by_side(cards, ""))
 
 
-def _offer_calculator(screen: Tester, model: Model, x: Array, truth: str) -> None:
+def _offer_calculator(screen: TestScreen, model: Model, x: Array, truth: str) -> None:
     try:
         desk().demo_example = x, model.classes.index(truth) if truth in model.classes else ask(model, x).ranking[0]
         if st.button(
@@ -87,13 +87,13 @@ def _offer_calculator(screen: Tester, model: Model, x: Array, truth: str) -> Non
         ):
             open_in_calculator(tested_demo_problem(), Conventions(), "demo")
     except InputError as error:
-        screen.complaint = str(error)
+        screen.refusal = str(error)
 
 
-def test_row(screen: Tester, model: Model | None, origin: str, offer_training: Callable[[], None]) -> None:
+def test_row(screen: TestScreen, model: Model | None, origin: str, offer_training: Callable[[], None]) -> None:
     if model:
         columns = model.encoding.columns if model.encoding else ()
-        usual = {column.name: column.typical for column in columns} or {"x₁": "1", "x₂": "0"}
+        usual = {column.name: column.typical_cell for column in columns} or {"x₁": "1", "x₂": "0"}
         changed = dict(screen.state.typed)
         typed = {name: changed.get(number, text) for number, (name, text) in enumerate(usual.items())}
 
@@ -106,7 +106,7 @@ def test_row(screen: Tester, model: Model | None, origin: str, offer_training: C
             x = (
                 model.encoding.encode_row(typed)
                 if model.encoding
-                else np.array([parse_number(text, name) for name, text in typed.items()])
+                else np.array([SMALL_NUMBER.read(text, name) for name, text in typed.items()])
             )
         except InputError as error:
             prompt = str(error)

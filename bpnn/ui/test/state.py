@@ -8,18 +8,18 @@ import numpy as np
 import streamlit as st
 from pydantic import Field, model_validator
 
-from bpnn.activations import Array
-from bpnn.data.defaults import DataKind
+from bpnn.arrays import Array
 from bpnn.data.demo import Demo, Pixels, as_row, standard_demo
-from bpnn.dataset import Split
+from bpnn.data.kinds import KindName
 from bpnn.errors import InputError
-from bpnn.reading import as_bytes, as_input, ask
-from bpnn.settings import Settings
+from bpnn.fitting.dataset import Split
+from bpnn.formats.checked import Checked
+from bpnn.inference import as_bytes, as_input, ask
 from bpnn.storage import Model
-from bpnn.teaching.problem import Problem, network_fields
-from bpnn.ui.experiments import Experiment, Source
-from bpnn.ui.screen import Screen
-from bpnn.ui.student import student
+from bpnn.teaching.calculator.problem import Problem, network_fields
+from bpnn.ui.framework.screen import Screen
+from bpnn.ui.runs.experiments import DataChoice, Experiment
+from bpnn.ui.runs.student import student
 from bpnn.ui.train.state import planned
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 Greys = Annotated[str, Field(pattern="^[A-Za-z0-9+/]{1046}==$")]  # 784 bytes in base 64
 
 
-class Picture(Settings):
+class Picture(Checked):
     """A digit as the network received it, with and without centring."""
 
     centred: Greys
@@ -47,7 +47,7 @@ class Picture(Settings):
         )
 
 
-class Disturbance(Settings):
+class Disturbance(Checked):
     shift_x: int = Field(
         0, ge=-8, le=8, title="Shift right", description="In pixels. A network learns each pixel by its place."
     )
@@ -56,10 +56,10 @@ class Disturbance(Settings):
     noise: float = Field(0.0, ge=0, le=1, title="Noise", description="Random specks over the picture.")
 
 
-class TestState(Settings):
+class TestState(Checked):
     __test__ = False  # not a test, whatever pytest makes of the name
 
-    task: DataKind = "mnist"
+    task: KindName = "mnist"
     network: Experiment | None = None  # the student's own, for the link to rebuild
     digit_from: Literal["draw", "photo", "example"] = "draw"
     picture: Picture | None = None
@@ -75,12 +75,12 @@ class TestState(Settings):
 
     @model_validator(mode="after")
     def _is_coherent(self) -> Self:
-        if self.network and self.network.source.kind != self.task:
+        if self.network and self.network.data.kind != self.task:
             raise InputError("The network is for other data.")
         return self
 
 
-Tester = Screen[TestState]
+TestScreen = Screen[TestState]
 
 
 @dataclass
@@ -102,9 +102,9 @@ def desk() -> Desk:
 
 
 def demo_in_use() -> Demo:
-    ticket = student().runs.get("demo")
-    source = ticket.data.key if ticket else planned("demo").source
-    return source.demo if isinstance(source, Source) and source.demo else standard_demo()
+    job = student().runs.get("demo")
+    source = job.data.key if job else planned("demo").data
+    return source.demo if isinstance(source, DataChoice) and source.demo else standard_demo()
 
 
 def tested_demo_problem() -> Problem:
@@ -117,5 +117,9 @@ def tested_demo_problem() -> Problem:
         x = as_row(demo_in_use().images[0]) if "demo" not in student().loaded else np.zeros(model.network.sizes[0])
         label = ask(model, x).ranking[0]
     target = Split(x[None], np.array([label])).targets(len(model.classes), model.recipe.output)[0]
-    example = {"input": x.tolist(), "target": target.tolist(), "rate": model.recipe.rate, "loss": model.recipe.loss}
+    example = {
+        "patterns": [{"input": x.tolist(), "target": target.tolist()}],
+        "rate": model.recipe.rate,
+        "loss": model.recipe.loss,
+    }
     return Problem.checked(network_fields(model.network) | example)

@@ -6,28 +6,28 @@ from functools import partial
 
 import streamlit as st
 
-from bpnn.runs.budget import MAX_KEPT_RUNS
-from bpnn.runs.ticket import Ticket
-from bpnn.settings import Recipe
-from bpnn.training import Run
-from bpnn.ui.components import chart, views
-from bpnn.ui.curves import comparison_chart
-from bpnn.ui.experiments import DATA_NAMES, Experiment
-from bpnn.ui.live import current_history, is_running, live
-from bpnn.ui.screen import row
-from bpnn.ui.train.state import Trainer, bench, forget, keep, rebuild
+from bpnn.fitting.recipe import Recipe
+from bpnn.fitting.run import Run
+from bpnn.pool.budget import MAX_KEPT_RUNS
+from bpnn.pool.job import Job
+from bpnn.ui.charts.curves import comparison_chart
+from bpnn.ui.framework.components import chart, views
+from bpnn.ui.framework.screen import row
+from bpnn.ui.runs.experiments import DATA_NAMES, Experiment
+from bpnn.ui.runs.live import current_history, is_running, live
+from bpnn.ui.train.state import TrainScreen, bench, forget, keep, rebuild
 
 
 def differences(experiments: Sequence[Experiment]) -> dict[str, list[str]]:
     """Each setting that is not the same in all, with its value in each."""
     columns: dict[str, list[object]] = {}
-    sources = list(dict.fromkeys(experiment.source for experiment in experiments))
+    data_choices = list(dict.fromkeys(experiment.data for experiment in experiments))
     for experiment in experiments:
-        source = experiment.source
-        alike = [other for other in sources if other.kind == source.kind]
-        version = f" (version {alike.index(source) + 1})" if len(alike) > 1 else ""
+        choice = experiment.data
+        alike = [other for other in data_choices if other.kind == choice.kind]
+        version = f" (version {alike.index(choice) + 1})" if len(alike) > 1 else ""
         columns.setdefault("Data", []).append(
-            (source.table.name if source.table else DATA_NAMES[source.kind]) + version
+            (choice.table.name if choice.table else DATA_NAMES[choice.kind]) + version
         )
         for name, field in Recipe.model_fields.items():
             columns.setdefault(field.title or name.replace("_", " ").capitalize(), []).append(
@@ -45,16 +45,16 @@ def _text(value: object) -> str:
     return f"{value:g}" if isinstance(value, float) else str(value)
 
 
-def _as_it_stands(ticket: Ticket) -> Run:
-    run = ticket.run
-    return replace(run, history=current_history(run, ticket))
+def _as_it_stands(job: Job) -> Run:
+    run = job.run
+    return replace(run, history=current_history(run, job))
 
 
-def compare(screen: Trainer, ticket: Ticket | None) -> None:
+def compare(screen: TrainScreen, job: Job | None) -> None:
     kept = screen.state.kept
     with row():
-        can_keep = bool(ticket and ticket.run.updates and not ticket.running and Experiment.of(ticket) not in kept)
-        action = partial(keep, screen, ticket) if ticket else lambda: None
+        can_keep = bool(job and job.run.updates and not job.running and Experiment.of(job) not in kept)
+        action = partial(keep, screen, job) if job else lambda: None
         screen.button(
             "Keep this run",
             action,
@@ -78,9 +78,9 @@ def compare(screen: Trainer, ticket: Ticket | None) -> None:
         st.caption("Keep a run, change a setting and start again: both then appear here.")
         return
     named = {f"Run {number}": (experiment, bench().kept[experiment]) for number, experiment in enumerate(kept, 1)}
-    if ticket and Experiment.of(ticket) not in kept:
-        named["Current"] = Experiment.of(ticket), ticket
-    differing, tickets = (
+    if job and Experiment.of(job) not in kept:
+        named["Current"] = Experiment.of(job), job
+    differing, jobs = (
         differences([experiment for experiment, _ in named.values()]),
         [held for _, held in named.values()],
     )
@@ -103,4 +103,4 @@ def compare(screen: Trainer, ticket: Ticket | None) -> None:
         ]
         st.html(views("shell").table(("", *differing, "Training loss", "Test accuracy"), rows))
 
-    live(tickets, draw, is_running(tickets))
+    live(jobs, draw, is_running(jobs))

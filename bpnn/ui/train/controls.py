@@ -4,27 +4,27 @@ from functools import partial
 
 import streamlit as st
 
-from bpnn.runs.ticket import Ticket
-from bpnn.settings import Recipe
-from bpnn.ui.experiments import DATA_NAMES, Source
-from bpnn.ui.navigation import page_file
-from bpnn.ui.screen import declared_options, number_box, row
-from bpnn.ui.student import pool, student
+from bpnn.fitting.recipe import Recipe
+from bpnn.pool.job import Job
+from bpnn.ui.framework.navigation import page_file
+from bpnn.ui.framework.screen import declared_options, number_box, row
+from bpnn.ui.runs.experiments import DATA_NAMES, DataChoice
+from bpnn.ui.runs.student import pool, student
 from bpnn.ui.train import state as actions
-from bpnn.ui.train.state import PACES, Trainer
+from bpnn.ui.train.state import PACES, TrainScreen
 
 _PACE_NAMES = {
     pace: f"{pace.capitalize()}: {speed} a second" if speed else "Full speed" for pace, speed in PACES.items()
 }
 
 
-def main_controls(screen: Trainer, ticket: Ticket | None, running: bool) -> None:
+def main_controls(screen: TrainScreen, job: Job | None, running: bool) -> None:
     with row(vertical_alignment="center"):
         if screen.shows("data"):
             screen.bound(
                 st.segmented_control,
                 "data",
-                screen.state.source.kind,
+                screen.state.data.kind,
                 partial(actions.choose_data, screen),
                 label="Data",
                 label_visibility="collapsed",
@@ -32,52 +32,52 @@ def main_controls(screen: Trainer, ticket: Ticket | None, running: bool) -> None
                 format_func=DATA_NAMES.get,
                 wrap=True,
             )
-        _main_button(screen, ticket, running)
+        _main_button(screen, job, running)
         if actions.is_outdated(screen.state):
             screen.button(
                 "Start with the new settings",
                 partial(actions.start, screen),
                 "Replaces this run. To compare the two, keep this one first.",
             )
-        has_run = bool(ticket or screen.state.run)
+        has_run = bool(job or screen.state.run)
         screen.button(
             "Reset", partial(actions.reset, screen), "Forget this run. The settings stay.", disabled=not has_run
         )
-        if ticket and ticket.run.stop:
-            student_kind = screen.state.source.kind
+        if job and job.run.stop:
+            student_kind = screen.state.data.kind
             if st.button("Test it", icon=":material/draw:", help="Give this network something that it has never seen."):
                 student().newest = student_kind
                 st.switch_page(page_file("test"))
 
 
-def _main_button(screen: Trainer, ticket: Ticket | None, running: bool) -> None:
+def _main_button(screen: TrainScreen, job: Job | None, running: bool) -> None:
     button = partial(screen.button, type="primary", icon=":material/play_arrow:", key="main")
-    if ticket is None and screen.state.run:
+    if job is None and screen.state.run:
         button(
             "Rebuild this run",
             partial(actions.rebuild, screen),
             "Train again from the link's recipe, to the same numbers.",
         )
-    elif ticket is None:
-        no_table = screen.state.source == Source.standard("table")
+    elif job is None:
+        no_table = screen.state.data == DataChoice.standard("table")
         button("Start", partial(actions.start, screen), "Begin training.", disabled=no_table)
     elif running:
-        button("Pause", partial(pool().pause, ticket), "Stop for now. Nothing is lost.", icon=":material/pause:")
-    elif not ticket.run.stop:
-        button("Resume" if ticket.run.updates else "Start", partial(actions.resume, screen, ticket), "Go on from here.")
+        button("Pause", partial(pool().pause, job), "Stop for now. Nothing is lost.", icon=":material/pause:")
+    elif not job.run.stop:
+        button("Resume" if job.run.updates else "Start", partial(actions.resume, screen, job), "Go on from here.")
     else:
-        more = f"Train for {actions.further_epochs(ticket.run):,} more epochs."
+        more = f"Train for {actions.further_epochs(job.run):,} more epochs."
         button(
             "Train further",
-            partial(actions.train_further, screen, ticket),
+            partial(actions.train_further, screen, job),
             more,
-            disabled=ticket.run.stop == "diverged",
+            disabled=job.run.stop == "diverged",
             key="further",  # or a late click on Pause would land here
         )
 
 
-def fine_controls(screen: Trainer, ticket: Ticket | None) -> None:
-    stopped = bool(ticket.run.stop if ticket else screen.state.run)  # a link's run must be rebuilt first
+def fine_controls(screen: TrainScreen, job: Job | None) -> None:
+    stopped = bool(job.run.stop if job else screen.state.run)  # a link's run must be rebuilt first
     with row():
         if screen.shows("stepping"):
             screen.button(
@@ -92,16 +92,16 @@ def fine_controls(screen: Trainer, ticket: Ticket | None) -> None:
                 "Go through all the examples once, then pause.",
                 disabled=stopped,
             )
-        if ticket and screen.shows("stepping"):
+        if job and screen.shows("stepping"):
             screen.button(
                 "Rewind",
-                partial(actions.rewind, screen, ticket),
+                partial(actions.rewind, screen, job),
                 "Back to the same first weights. The old curve stays, faintly.",
                 icon=":material/fast_rewind:",
             )
         if screen.shows("pace"):
             screen.control(st.selectbox, "pace", partial(actions.set_pace, screen), _PACE_NAMES, width=200)
-        if ticket and ticket.run.stop != "diverged" and screen.shows("rate"):
+        if job and job.run.stop != "diverged" and screen.shows("rate"):
             options = declared_options(Recipe, "rate") | {
                 "label": "Rate from now on",
                 "help": "Takes over at once. The change is marked on the curve.",
@@ -109,8 +109,8 @@ def fine_controls(screen: Trainer, ticket: Ticket | None) -> None:
             screen.bound(
                 number_box,
                 "rate-now",
-                ticket.run.recipe.rate_after(ticket.run.updates),
-                partial(actions.change_rate, ticket),
+                job.run.recipe.rate_after(job.run.updates)[0],
+                partial(actions.change_rate, job),
                 **options,
                 width=160,
             )

@@ -5,49 +5,49 @@ from functools import partial
 
 import streamlit as st
 
-from bpnn.archives import MB
-from bpnn.data import plane
-from bpnn.data.columns import TableDataset
-from bpnn.data.defaults import DataKind
-from bpnn.data.layout import MAX_ROWS
-from bpnn.data.rows import MAX_FILE_BYTES
+from bpnn.data.kinds import KINDS
 from bpnn.data.tables import read_table
+from bpnn.data.tables.encoding import TableDataset
+from bpnn.data.tables.layout import MAX_ROWS
+from bpnn.data.tables.rows import MAX_FILE_BYTES
 from bpnn.errors import InputError
-from bpnn.history import as_csv
-from bpnn.runs.ticket import Ticket
+from bpnn.fitting.history import as_csv
+from bpnn.formats.archives import MB
+from bpnn.formats.text import dashed
+from bpnn.pool.job import Job
 from bpnn.storage import Model, load_model, save_model
-from bpnn.ui.components import notice, views
-from bpnn.ui.experiments import DATA_NAMES, Source, TableFile
-from bpnn.ui.navigation import page_file
-from bpnn.ui.screen import row
-from bpnn.ui.student import student
-from bpnn.ui.train.state import Trainer, usual_recipe
+from bpnn.ui.framework.components import notice, views
+from bpnn.ui.framework.navigation import page_file
+from bpnn.ui.framework.screen import row
+from bpnn.ui.runs.experiments import DataChoice, TableFile
+from bpnn.ui.runs.student import student
+from bpnn.ui.train.state import TrainScreen, usual_recipe
 
 MAX_NETWORK_BYTES = 8 * MB  # as a file and unpacked; a server holds one for each student
 PREVIEW_ROWS, PREVIEW_COLUMNS = 4, 14
 
 
-def _use(screen: Trainer, file: TableFile) -> None:
-    screen.change(source=Source(kind="table", table=file))
+def _use(screen: TrainScreen, file: TableFile) -> None:
+    screen.change(data=DataChoice(kind="table", table=file))
 
 
-def _take_table(screen: Trainer, name: str, content: bytes) -> None:
+def _take_table(screen: TrainScreen, name: str, content: bytes) -> None:
     with st.spinner("Reading the table…"):
         table = read_table(content, name)
     digest, state = hashlib.sha256(content).hexdigest()[:32], screen.state
     is_for_the_link = digest not in student().tables and any(
-        source.table and source.table.digest == digest for source in state.sources
+        choice.table and choice.table.digest == digest for choice in state.data_choices
     )
     student().add_table(digest, table)
     if not is_for_the_link:
         _use(screen, TableFile(name=name[-100:], digest=digest, label=table.names.index(table.likely_label) + 1))
-        recipe = state.recipe.but(epochs=usual_recipe(screen.state.source).epochs)
+        recipe = state.recipe.but(epochs=usual_recipe(screen.state.data).epochs)
         screen.change(recipe=recipe, pace="quick" if table.row_count <= 600 else "full")
 
 
-def own_table(screen: Trainer, started: bool) -> bool:
+def own_table(screen: TrainScreen, started: bool) -> bool:
     """Whether there is a table to train on. If not, the box says why."""
-    file = screen.state.source.table
+    file = screen.state.data.table
     table = student().tables.get(file.digest) if file else None
     with st.expander("Your table", expanded=not started):
         screen.uploader(
@@ -77,7 +77,7 @@ def own_table(screen: Trainer, started: bool) -> bool:
             views("shell").table(names, zip(*([cell[:30] for cell in preview[name]] for name in names), strict=True))
         )
         try:
-            data = student().data(screen.state.source).dataset
+            data = student().data(screen.state.data).dataset
         except InputError as error:
             notice(str(error), "warning")
             return False
@@ -88,16 +88,13 @@ def own_table(screen: Trainer, started: bool) -> bool:
     return True
 
 
-def _kind_of(model: Model) -> DataKind:
+def _kind_of(model: Model) -> str:
     if model.encoding:
         return "table"
-    if model.image_shape == (28, 28):
-        return "mnist"
-    if model.image_shape in ((3, 3), (5, 5), (8, 8)):
-        return "demo"
-    for kind in plane.DATASETS:
-        if model.data_name == DATA_NAMES[kind] and model.network.sizes[0] == 2:
-            return kind
+    for name, kind in KINDS.items():
+        is_its_plane = model.data_name == kind.title and model.network.sizes[0] == 2
+        if model.image_shape in kind.image_shapes or (is_its_plane and not kind.image_shapes):
+            return name
     raise InputError("The Test page has no way to give this network its inputs. It can still be used from Python.")
 
 
@@ -109,19 +106,19 @@ def _take_network(_: str, content: bytes) -> None:
     student().loaded[kind], student().newest = model, kind
 
 
-def save_and_load(screen: Trainer, ticket: Ticket | None) -> None:
-    if ticket:
+def save_and_load(screen: TrainScreen, job: Job | None) -> None:
+    if job:
         with row():
             download = partial(st.download_button, icon=":material/download:", on_click="ignore")
             help = "Its weights, settings and class names, to load here later or to use with `bpnn predict`."
             download(
                 "Save the network",
-                lambda: save_model(Model.of(ticket.run, ticket.data.dataset)),
+                lambda: save_model(Model.of(job.run, job.data.dataset)),
                 "network.npz",
                 help=help,
             )
             download(
-                "History as CSV", lambda: as_csv(ticket.run.history), "history.csv", help="Every point of the curves."
+                "History as CSV", lambda: as_csv(job.run.history), "history.csv", help="Every point of the curves."
             )
     screen.uploader(
         "Load a saved network",
@@ -131,6 +128,6 @@ def save_and_load(screen: Trainer, ticket: Ticket | None) -> None:
         help="It opens on the Test page. Your runs stay.",
     )
     for model in student().loaded.values():
-        notice(f"Loaded: a {'-'.join(map(str, model.network.sizes))} network trained on {model.data_name}.", "good")
+        notice(f"Loaded: a {dashed(model.network.sizes)} network trained on {model.data_name}.", "good")
     if student().loaded:
         st.page_link(page_file("test"), label="Try it on the Test page", icon=":material/draw:")

@@ -5,14 +5,14 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import streamlit as st
 
-from bpnn.data.columns import TableDataset
-from bpnn.dataset import Dataset
-from bpnn.metrics import Answers, outputs
-from bpnn.runs.ticket import Ticket
-from bpnn.training import Run
-from bpnn.ui.components import panel, views
-from bpnn.ui.pictures import ink_picture
-from bpnn.ui.train.state import Trainer
+from bpnn.data.tables.encoding import TableDataset
+from bpnn.fitting.dataset import Dataset
+from bpnn.fitting.run import Run
+from bpnn.fitting.scores import Answers, outputs
+from bpnn.pool.job import Job
+from bpnn.ui.charts.rasters import ink_picture
+from bpnn.ui.framework.components import panel, views
+from bpnn.ui.train.state import TrainScreen
 
 MAX_EXAMPLES = 18
 MAX_CLASSES = 30
@@ -31,14 +31,14 @@ def _example(data: Dataset, answers: Answers, row: int) -> dict[str, object]:
     }
 
 
-def results(screen: Trainer, ticket: Ticket | None) -> None:
-    if ticket is None or ticket.running or not ticket.run.updates:
+def results(screen: TrainScreen, job: Job | None) -> None:
+    if job is None or job.running or not job.run.updates:
         st.caption("When the run stops or pauses, its answers on the test examples appear here.")
         return
-    if ticket.run.stop == "diverged":
+    if job.run.stop == "diverged":
         st.caption("This run diverged, so its answers mean nothing.")
         return
-    run, data = ticket.run, ticket.data.dataset
+    run, data = job.run, job.data.dataset
     if (answers := _test_answers.get(run)) is None:
         answers = _test_answers[run] = Answers.of(outputs(run.network, data.test))
     labels, cell = data.test.labels, screen.state.cell

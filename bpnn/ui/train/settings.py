@@ -7,25 +7,26 @@ import streamlit as st
 
 from bpnn.data.defaults import retuned
 from bpnn.data.demo import Demo, standard_demo
-from bpnn.runs.budget import MAX_SECONDS, MAX_WEIGHTS
-from bpnn.settings import Recipe, parse_layers
-from bpnn.ui.components import panel, views
-from bpnn.ui.screen import declared_options, number_box, row
-from bpnn.ui.train.state import Trainer, start, usual_recipe
+from bpnn.fitting.recipe import Recipe
+from bpnn.formats.numbers import parse_layers
+from bpnn.pool.budget import MAX_SECONDS, MAX_WEIGHTS
+from bpnn.ui.framework.components import panel, views
+from bpnn.ui.framework.screen import declared_options, number_box, row
+from bpnn.ui.train.state import TrainScreen, start, usual_recipe
 
 _CHOICES = ("activation", "output", "loss", "optimizer", "schedule")
 _NUMBERS = ("rate", "batch", "epochs", "tolerance", "seed", "initial_scale", "l2", "train_size")
 
 
-def settings(screen: Trainer) -> None:
-    kind, recipe = screen.state.source.kind, screen.state.recipe
+def settings(screen: TrainScreen) -> None:
+    kind, recipe = screen.state.data.kind, screen.state.recipe
 
     def put(name: str, value: Any) -> None:
         value = parse_layers(value) if name == "hidden" else value
         screen.change(recipe=retuned(kind, screen.state.recipe, **{name: value}))
 
     def restore() -> None:
-        screen.change(recipe=usual_recipe(screen.state.source))
+        screen.change(recipe=usual_recipe(screen.state.data))
 
     with row():
         layers = ",".join(map(str, recipe.hidden))
@@ -55,9 +56,9 @@ def settings(screen: Trainer) -> None:
     )
 
 
-def edit_demo(screen: Trainer, demo: Demo) -> None:
+def edit_demo(screen: TrainScreen, demo: Demo) -> None:
     def put(new: Demo) -> None:
-        screen.change(source=screen.state.source.but(demo=new))
+        screen.change(data=screen.state.data.but(demo=new))
 
     def resize(size: Any) -> None:
         drawn = st.session_state.setdefault(
@@ -67,13 +68,13 @@ def edit_demo(screen: Trainer, demo: Demo) -> None:
         put(demo.but(size=size, images=drawn.get(size, standard_demo(size).images)))
 
     def edited(name: str, text: str) -> None:
-        now, (part, number) = screen.state.source.demo or demo, name.split()
+        now, (part, number) = screen.state.data.demo or demo, name.split()
         if part == "name":
             put(now.but(names=[text if n == int(number) else old for n, old in enumerate(now.names)]))
         else:
             put(now.toggled(int(part), int(number)))
 
     with row():
-        screen.control(st.segmented_control, "source.demo.size", resize, {size: f"{size}×{size}" for size in (3, 5, 8)})
+        screen.control(st.segmented_control, "data.demo.size", resize, {size: f"{size}×{size}" for size in (3, 5, 8)})
         screen.button("Original pictures", lambda: put(standard_demo(demo.size)), "Undo all your edits on this grid.")
     panel("demo", views("train").demo_editor(demo), screen.guarded(edited))

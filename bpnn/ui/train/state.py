@@ -7,25 +7,26 @@ from typing import Any, Literal
 import streamlit as st
 from pydantic import Field
 
-from bpnn.data.defaults import DataKind, default_recipe
+from bpnn.data.defaults import default_recipe
+from bpnn.data.kinds import KINDS
 from bpnn.data.tables import TEST_SHARE
 from bpnn.errors import InputError
-from bpnn.history import Point
-from bpnn.runs.budget import MAX_KEPT_RUNS
-from bpnn.runs.ticket import TO_THE_END, Ticket
-from bpnn.settings import Recipe, Settings
-from bpnn.training import Run
-from bpnn.ui.experiments import Experiment, Source
-from bpnn.ui.screen import Screen, screens
-from bpnn.ui.student import pool, student
+from bpnn.fitting.history import Point
+from bpnn.fitting.recipe import Recipe
+from bpnn.fitting.run import Run
+from bpnn.formats.checked import Checked
+from bpnn.pool.budget import MAX_KEPT_RUNS
+from bpnn.pool.job import TO_THE_END, Job
+from bpnn.ui.framework.screen import Screen, screens
+from bpnn.ui.runs.experiments import DataChoice, Experiment
+from bpnn.ui.runs.student import pool, student
 
 Pace = Literal["slow", "steady", "quick", "full"]
 PACES: dict[Pace, float | None] = {"slow": 2, "steady": 60, "quick": 200, "full": None}  # updates a second
-_USUAL_PACE: dict[DataKind, Pace] = {"demo": "steady", "xor": "quick", "circles": "quick", "spiral": "quick"}
 
 
-class TrainState(Settings):
-    source: Source = Source.standard("demo")
+class TrainState(Checked):
+    data: DataChoice = DataChoice.standard("demo")
     recipe: Recipe = default_recipe("demo")  # for the next Start; a run under way keeps its own
     pace: Pace = Field("steady", title="Pace", description="How many updates a second. It never changes the result.")
     run: Experiment | None = None
@@ -34,49 +35,49 @@ class TrainState(Settings):
     cell: tuple[int, int] | None = None  # of the confusion matrix
 
     @property
-    def sources(self) -> list[Source]:
-        return [self.source, *(experiment.source for experiment in (self.run, *self.kept) if experiment)]
+    def data_choices(self) -> list[DataChoice]:
+        return [self.data, *(experiment.data for experiment in (self.run, *self.kept) if experiment)]
 
 
-Trainer = Screen[TrainState]
+TrainScreen = Screen[TrainState]
 
 
 @dataclass
 class Bench:
     """What a student's Train page holds beyond the screen."""
 
-    shelved: dict[DataKind, dict[str, Any]] = field(default_factory=dict)  # the settings for the other kinds of data
-    preview: Ticket | None = None  # the run that Start would begin
+    shelved: dict[str, dict[str, Any]] = field(default_factory=dict)  # the settings for the other kinds of data
+    preview: Job | None = None  # the run that Start would begin
     before_rewind: tuple[Point, ...] = ()
-    kept: dict[Experiment, Ticket] = field(default_factory=dict)
+    kept: dict[Experiment, Job] = field(default_factory=dict)
 
 
 def bench() -> Bench:
     return st.session_state.setdefault("bench", Bench())
 
 
-def current(screen: Trainer) -> Ticket | None:
-    return student().runs.get(screen.state.source.kind)
+def current(screen: TrainScreen) -> Job | None:
+    return student().runs.get(screen.state.data.kind)
 
 
-def preview(screen: Trainer) -> Ticket:
-    ticket, state = bench().preview, screen.state
-    if ticket is None or ticket.key != (state.source, state.recipe):
-        ticket = bench().preview = student().ticket(state.source, state.recipe)
-    return ticket
+def preview(screen: TrainScreen) -> Job:
+    job, state = bench().preview, screen.state
+    if job is None or job.key != (state.data, state.recipe):
+        job = bench().preview = student().job(state.data, state.recipe)
+    return job
 
 
-def usual_recipe(source: Source) -> Recipe:
-    table = student().tables.get(source.table.digest) if source.table else None
-    return default_recipe(source.kind, round((1 - TEST_SHARE) * table.row_count) if table else 0)
+def usual_recipe(choice: DataChoice) -> Recipe:
+    table = student().tables.get(choice.table.digest) if choice.table else None
+    return default_recipe(choice.kind, round((1 - TEST_SHARE) * table.row_count) if table else 0)
 
 
-def planned(kind: DataKind) -> Experiment:
+def planned(kind: str) -> Experiment:
     """What the Train page's main button would train on this kind of data."""
-    screen, source = screens().get("train"), Source.standard(kind)
-    chosen = dict(screen.state) if screen and screen.state.source.kind == kind else bench().shelved.get(kind, {})
+    screen, choice = screens().get("train"), DataChoice.standard(kind)
+    chosen = dict(screen.state) if screen and screen.state.data.kind == kind else bench().shelved.get(kind, {})
     return chosen.get("run") or Experiment(
-        source=chosen.get("source", source), recipe=chosen.get("recipe", usual_recipe(source))
+        data=chosen.get("data", choice), recipe=chosen.get("recipe", usual_recipe(choice))
     )
 
 
@@ -86,28 +87,28 @@ def as_begun(recipe: Recipe) -> Recipe:
 
 def is_outdated(state: TrainState) -> bool:
     """Whether the data or the settings have changed since the run began."""
-    return state.run is not None and (state.run.source, as_begun(state.run.recipe)) != (state.source, state.recipe)
+    return state.run is not None and (state.run.data, as_begun(state.run.recipe)) != (state.data, state.recipe)
 
 
-def choose_data(screen: Trainer, kind: DataKind) -> None:
-    state, usual = screen.state, {"source": Source.standard(kind), "recipe": default_recipe(kind), "run": None}
-    bench().shelved[state.source.kind] = {name: getattr(state, name) for name in ("source", "recipe", "pace", "run")}
+def choose_data(screen: TrainScreen, kind: str) -> None:
+    state, usual = screen.state, {"data": DataChoice.standard(kind), "recipe": default_recipe(kind), "run": None}
+    bench().shelved[state.data.kind] = {name: getattr(state, name) for name in ("data", "recipe", "pace", "run")}
     bench().before_rewind = ()
-    screen.change(**bench().shelved.get(kind, {**usual, "pace": _USUAL_PACE.get(kind, "full")}), cell=None)
+    screen.change(**bench().shelved.get(kind, {**usual, "pace": KINDS[kind].pace}), cell=None)
 
 
-def _install(screen: Trainer, ticket: Ticket) -> Ticket:
-    student().adopt(screen.state.source.kind, ticket)
-    ticket.pace, bench().preview, bench().before_rewind = PACES[screen.state.pace], None, ()
+def _install(screen: TrainScreen, job: Job) -> Job:
+    student().adopt(screen.state.data.kind, job)
+    job.pace, bench().preview, bench().before_rewind = PACES[screen.state.pace], None, ()
     screen.change(cell=None)
-    return ticket
+    return job
 
 
-def start(screen: Trainer) -> None:
+def start(screen: TrainScreen) -> None:
     pool().play(_install(screen, preview(screen)))
 
 
-def rebuild(screen: Trainer) -> None:
+def rebuild(screen: TrainScreen) -> None:
     """Compute the runs that came with a link."""
     if screen.state.run and not current(screen):
         _install(screen, student().rebuild(screen.state.run)).pace = None
@@ -116,63 +117,63 @@ def rebuild(screen: Trainer) -> None:
             bench().kept[experiment] = student().rebuild(experiment)
 
 
-def resume(screen: Trainer, ticket: Ticket) -> None:
-    ticket.pace = PACES[screen.state.pace]
-    pool().play(ticket, TO_THE_END)
+def resume(screen: TrainScreen, job: Job) -> None:
+    job.pace = PACES[screen.state.pace]
+    pool().play(job, TO_THE_END)
 
 
-def step(screen: Trainer, whole_epoch: bool) -> None:
-    ticket = current(screen) or _install(screen, preview(screen))
-    run, ticket.pace = ticket.run, None
-    pool().play(ticket, run.updates + (run.updates_per_epoch if whole_epoch else 1))
-    pool().wait(ticket, 0.5)
+def step(screen: TrainScreen, whole_epoch: bool) -> None:
+    job = current(screen) or _install(screen, preview(screen))
+    run, job.pace = job.run, None
+    pool().play(job, run.updates + (run.updates_per_epoch if whole_epoch else 1))
+    pool().wait(job, 0.5)
 
 
-def set_pace(screen: Trainer, pace: Pace) -> None:
+def set_pace(screen: TrainScreen, pace: Pace) -> None:
     screen.change(pace=pace)
-    if ticket := current(screen):
-        ticket.pace = PACES[pace]
+    if job := current(screen):
+        job.pace = PACES[pace]
 
 
-def change_rate(ticket: Ticket, rate: float) -> None:
+def change_rate(job: Job, rate: float) -> None:
     def with_rate(run: Run) -> Recipe:
         return run.recipe.but(rate_changes=sorted({**dict(run.recipe.rate_changes), run.updates: rate}.items()))
 
-    pool().amend(ticket, with_rate)
+    pool().amend(job, with_rate)
 
 
 def further_epochs(run: Run) -> int:
     """As many epochs again as the last stretch took."""
-    return max(1, (run.updates - run.leg.start) // run.updates_per_epoch)
+    return max(1, (run.updates - run.planned.start) // run.updates_per_epoch)
 
 
-def train_further(screen: Trainer, ticket: Ticket) -> None:
-    pool().amend(ticket, lambda run: run.recipe.but(further=(*run.recipe.further, further_epochs(run))))
-    resume(screen, ticket)
+def train_further(screen: TrainScreen, job: Job) -> None:
+    pool().amend(job, lambda run: run.recipe.but(further=(*run.recipe.further, further_epochs(run))))
+    resume(screen, job)
 
 
-def rewind(screen: Trainer, ticket: Ticket) -> None:
-    again = Ticket(ticket.data, as_begun(ticket.run.recipe), student().is_present)
+def rewind(screen: TrainScreen, job: Job) -> None:
+    again = Job(job.data, as_begun(job.run.recipe), student().is_present)
     _install(screen, again)
-    bench().before_rewind = ticket.run.history
+    bench().before_rewind = job.run.history
 
 
-def reset(screen: Trainer) -> None:
-    student().drop(screen.state.source.kind)
+def reset(screen: TrainScreen) -> None:
+    student().drop(screen.state.data.kind)
     bench().before_rewind = ()
     screen.change(run=None, cell=None)
 
 
-def keep(screen: Trainer, ticket: Ticket) -> None:
+def keep(screen: TrainScreen, job: Job) -> None:
     if len(screen.state.kept) >= MAX_KEPT_RUNS:
         raise InputError(f"Each student can keep {MAX_KEPT_RUNS} runs. Remove one first.")
-    experiment = Experiment.of(ticket)
+    experiment = Experiment.of(job)
     if experiment not in screen.state.kept:
         screen.change(kept=(*screen.state.kept, experiment))
-        bench().kept[experiment] = copy(ticket)
+        bench().kept[experiment] = copy(job)
 
 
-def forget(screen: Trainer, experiment: Experiment) -> None:
+def forget(screen: TrainScreen, experiment: Experiment) -> None:
     screen.change(kept=[other for other in screen.state.kept if other != experiment])
-    if ticket := bench().kept.pop(experiment, None):
-        pool().pause(ticket)
+    if job := bench().kept.pop(experiment, None):
+        pool().pause(job)

@@ -2,24 +2,25 @@
 
 import streamlit as st
 
-from bpnn.dataset import Dataset
-from bpnn.history import SAMPLE_ROWS, Point
-from bpnn.runs.ticket import Ticket
-from bpnn.training import Run, why_it_stopped
-from bpnn.ui.components import chart, panel, views
-from bpnn.ui.curves import layer_chart, run_chart
-from bpnn.ui.inside import show_inside
-from bpnn.ui.live import current_history, share_done, waiting_note
+from bpnn.fitting.dataset import Dataset
+from bpnn.fitting.history import SAMPLE_ROWS, Point
+from bpnn.fitting.run import Run
+from bpnn.pool.job import Job
+from bpnn.training import why_it_stopped
+from bpnn.ui.charts.curves import layer_chart, run_chart
+from bpnn.ui.charts.inside import show_inside
+from bpnn.ui.framework.components import chart, panel, views
+from bpnn.ui.runs.live import current_history, share_done, waiting_note
 from bpnn.ui.train.state import bench
 
 
-def _status(run: Run, ticket: Ticket) -> str:
+def _status(run: Run, job: Job) -> str:
     if run.stop:
         return why_it_stopped(run)
-    if not run.updates and not ticket.running:
+    if not run.updates and not job.running:
         return "These are random first weights: the network knows nothing yet."
-    where = f"Epoch {run.epoch:,.1f} of {run.leg.stop // run.updates_per_epoch:,}, update {run.updates:,}."
-    return ticket.failure or (f"{where} {waiting_note(ticket)}" if ticket.running else f"Paused. {where}")
+    where = f"Epoch {run.epoch:,.1f} of {run.planned.stop // run.updates_per_epoch:,}, update {run.updates:,}."
+    return job.failure or (f"{where} {waiting_note(job)}" if job.running else f"Paused. {where}")
 
 
 def _measured_on(point: Point, data: Dataset) -> str:
@@ -28,11 +29,11 @@ def _measured_on(point: Point, data: Dataset) -> str:
     return f"Measured on a sample of {counts}; at the end, on all." if is_sample else f"Measured on {counts}."
 
 
-def watch(ticket: Ticket) -> None:
-    run, data = ticket.run, ticket.data.dataset
-    history = current_history(run, ticket)
+def watch(job: Job) -> None:
+    run, data = job.run, job.data.dataset
+    history = current_history(run, job)
     html = views("train").status(
-        share_done(run), _status(run, ticket), run.stop, history[-1], run.network.sizes, _measured_on(history[-1], data)
+        share_done(run), _status(run, job), run.stop, history[-1], run.network.sizes, _measured_on(history[-1], data)
     )
     panel("status", html)
     curves, inside = st.columns([9, 11], gap="medium")
@@ -43,9 +44,9 @@ def watch(ticket: Ticket) -> None:
         show_inside("inside", run, data, 350)
 
 
-def layers(ticket: Ticket) -> None:
-    run = ticket.run
-    history = current_history(run, ticket)
+def layers(job: Job) -> None:
+    run = job.run
+    history = current_history(run, job)
     gradients, stuck = st.columns(2, gap="medium")
     with gradients:
         chart("gradients", layer_chart(run, history, "gradient"))

@@ -1,0 +1,52 @@
+"""The points of a run's curves."""
+
+import csv
+import io
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bpnn.fitting.batches import Batches
+from bpnn.fitting.scores import LayerHealth, Score, layer_health, score
+from bpnn.network import Network
+
+MAX_POINTS = 200  # past this, every other point is dropped and the spacing doubles
+SAMPLE_ROWS = 1000  # measuring all of MNIST at each point would take longer than the training
+HEALTH_ROWS = 128
+
+
+class Point(NamedTuple):
+    updates: int
+    epoch: float
+    train: Score
+    test: Score
+    layers: tuple[LayerHealth, ...]
+
+
+def measure(network: Network, batches: Batches, updates: int, whole: bool = False) -> Point:
+    """Score a fixed sample of each split, or the whole of each."""
+    train, test, loss = batches.examples, batches.data.test, batches.recipe.loss
+    if not whole:
+        train, test = train.spread(SAMPLE_ROWS), test.spread(SAMPLE_ROWS)
+    health = layer_health(network, batches.examples.spread(HEALTH_ROWS), loss)
+    return Point(updates, updates / batches.per_epoch, score(network, train, loss), score(network, test, loss), health)
+
+
+def first_spacing(batches: Batches) -> int:
+    """A point each epoch, and 20 in a short run. On large data more, while measuring stays a small cost."""
+    twentieth = batches.recipe.epochs * batches.per_epoch // 20
+    return max(1, min(batches.per_epoch, twentieth, 8 * SAMPLE_ROWS // batches.size))
+
+
+def as_csv(history: Sequence[Point]) -> str:
+    text = io.StringIO()
+    table = csv.writer(text)
+    scores = [f"{split}_{figure}" for split in ("train", "test") for figure in ("loss", "accuracy", "rows")]
+    layers = [f"layer_{n + 1}_{figure}" for n in range(len(history[0].layers)) for figure in ("gradient", "stuck")]
+    table.writerow(["updates", "epoch", *scores, *layers])
+    for point in history:
+        table.writerow(
+            [point.updates, point.epoch]
+            + [figure for split in (point.train, point.test) for figure in (split.loss, split.accuracy, split.rows)]
+            + [figure for layer in point.layers for figure in (layer.gradient, layer.stuck)]
+        )
+    return text.getvalue()

@@ -1,0 +1,77 @@
+"""A slice of a run: the training loop, interrupted to measure for the curves and to look out for divergence."""
+
+import math
+import time
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+from bpnn.fitting.batches import Batch, Batches
+from bpnn.fitting.dataset import Split
+from bpnn.fitting.history import MAX_POINTS, measure
+from bpnn.fitting.run import Run
+from bpnn.losses import Loss
+from bpnn.network import Network
+from bpnn.optimizers import Optimizer
+
+Loop = Callable[[Network, Optimizer, Iterable[Batch], Loss, Split, float], bool]  # `training.learn`
+
+
+@np.errstate(all="ignore")  # we look for overflow ourselves
+def run_slice(learn: Loop, run: Run, batches: Batches, last: int) -> Run:
+    """A copy of the run, taken up to update number `last`."""
+    later = run.copy()
+    while later.updates < last and not later.stop:
+        _learn_until(learn, later, batches, min(last, _next_interruption(later)))
+        _record(later, batches)
+    return later if later.network.is_finite() else _up_to_divergence(learn, run, batches, last)
+
+
+def _up_to_divergence(learn: Loop, run: Run, batches: Batches, last: int) -> Run:
+    """The slice again, checked after each update. That is slow, so it is done only once the weights have overflowed."""
+    run = run.copy()
+    while run.updates < last and not run.stop:
+        later = run.copy()
+        _learn_until(learn, later, batches, run.updates + 1)
+        if later.network.is_finite():
+            _record(run := later, batches)
+        else:
+            _end_as_diverged(run, batches)
+    return run
+
+
+def _learn_until(learn: Loop, run: Run, batches: Batches, last: int) -> None:
+    began, optimizer = time.perf_counter(), batches.adding_up_parts(run.optimizer, run.updates)
+    coming = batches.between(run.updates, last, run.rates())
+    if learn(run.network, optimizer, coming, run.recipe.loss, batches.examples, run.tolerance):
+        run.stop = "tolerance"
+    elif last == run.planned.stop:
+        run.stop = "epochs"
+    run.updates = last  # every epoch's end is an interruption, so the loop cannot have stopped sooner
+    run.train_seconds += time.perf_counter() - began
+
+
+def _next_interruption(run: Run) -> int:
+    """The next update after which a point is due, an epoch ends or the rate changes."""
+    regular = [(run.updates // every + 1) * every for every in (run.spacing, run.updates_per_epoch)]
+    return min(regular + [update for update, _ in run.recipe.rate_changes if update > run.updates])
+
+
+def _record(run: Run, batches: Batches) -> None:
+    """Add a point to the history, if one is due."""
+    if not run.stop and run.updates % run.spacing:
+        return
+    point = measure(run.network, batches, run.updates, whole=run.stop is not None)
+    if not math.isfinite(point.train.loss + point.test.loss):
+        _end_as_diverged(run, batches)
+        return
+    if len(run.history) >= MAX_POINTS:
+        run.spacing *= 2
+        run.history = run.history[::2]
+    run.history += (point,)
+    run.extend_if_asked()
+
+
+def _end_as_diverged(run: Run, batches: Batches) -> None:
+    earlier = tuple(point for point in run.history if point.updates < run.updates)
+    run.stop, run.history = "diverged", (*earlier[-(MAX_POINTS - 1) :], measure(run.network, batches, run.updates))

@@ -1,0 +1,85 @@
+"""Stored things open in every later release: a chain of steps takes plain JSON from version n to n + 1.
+
+A step is pure, and writes the values under which the old thing behaved as it did. It never uses a model or a default,
+because those move on. Once its version is released, a step never changes.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from bpnn.errors import InputError
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    steps: tuple[Callable[[Json], Json], ...]
+
+    @property
+    def version(self) -> int:
+        return len(self.steps) + 1
+
+    def upgraded(self, contents: Json, version: object) -> Json:
+        """The contents as today's version would have stored them. They are not checked yet."""
+        if type(version) is not int or version < 1:
+            raise InputError(f"This {self.name} has no valid format version.")
+        if version > self.version:
+            raise InputError(f"This {self.name} has format version {version}, which needs a newer bpnn.")
+        try:
+            for step in self.steps[version - 1 :]:
+                contents = step(contents)
+        except KeyError as error:
+            raise InputError(f"This {self.name} is damaged: it has no {error}.") from None
+        except (TypeError, ValueError, AttributeError):
+            raise InputError(f"This {self.name} is damaged.") from None
+        return contents
+
+
+def _renamed(fields: Json, **new_names: str) -> Json:
+    return {new_names.get(name, name): value for name, value in fields.items()}
+
+
+def _recipe_2(recipe: Json) -> Json:
+    return {**recipe, "decaying_changes": len(recipe["rate_changes"])}
+
+
+def _problem_2(problem: Json) -> Json:
+    rest = {name: value for name, value in problem.items() if name not in ("input", "target")}
+    patterns = [{"input": problem["input"], "target": problem["target"]}]
+    return {"update_biases": True, **rest, "format": 2, "patterns": patterns}
+
+
+def _network_2(about: Json) -> Json:
+    encoding = about["encoding"] and {  # in a typed row, every comma was a decimal comma
+        "columns": [{**column, "style": {"thousands": "", "units": []}} for column in about["encoding"]["columns"]]
+    }
+    return {**about, "version": 2, "recipe": _recipe_2(about["recipe"]), "encoding": encoding}
+
+
+def _experiment_2(experiment: Json) -> Json:
+    return {**_renamed(experiment, source="data"), "recipe": _recipe_2(experiment["recipe"])}
+
+
+def _link_2(link: Json) -> Json:
+    state = dict(link["state"])
+    match link["page"]:
+        case "calculator":
+            state["start"] = _problem_2(state["start"])
+            state["conventions"] = _renamed(state["conventions"], digits="decimals")
+        case "train":
+            state = _experiment_2(state)
+            state["run"] = state["run"] and _experiment_2(state["run"])
+            state["kept"] = [_experiment_2(experiment) for experiment in state["kept"]]
+        case "test":
+            state["network"] = state["network"] and _experiment_2(state["network"])
+        case "practice":
+            state["problem"] = _problem_2(state["problem"])
+    return {**link, "state": state}
+
+
+LINK = Format("link", (_link_2,))
+PROBLEM_FILE = Format("problem file", (_problem_2,))
+SAVED_NETWORK = Format("saved network", (_network_2,))

@@ -1,0 +1,116 @@
+"""Asking a trained network about one input: its answer, its reasons, and teaching it better."""
+
+from copy import deepcopy
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bpnn.activations import ACTIVATIONS
+from bpnn.arrays import Array
+from bpnn.backprop import Trace, backward, forward, input_gradient
+from bpnn.errors import InputError
+from bpnn.fitting.dataset import Split
+from bpnn.optimizers import GradientDescent
+from bpnn.storage import Model
+
+SURE_LEAD = 0.5  # how far the winner must be ahead of the runner-up, where off is 0 and on is 1
+CORRECTION_UPDATES = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    classes: tuple[str, ...]
+    trace: Trace
+    levels: Array  # the outputs, on a scale from off = 0 to on = 1
+
+    @property
+    def outputs(self) -> Array:
+        return self.trace.y[-1][0]
+
+    @property
+    def ranking(self) -> list[int]:
+        return np.argsort(-self.outputs, kind="stable").tolist()
+
+    @property
+    def label(self) -> str:
+        return self.classes[self.ranking[0]]
+
+    @property
+    def runner_up(self) -> str:
+        return self.classes[self.ranking[1]]
+
+    @property
+    def unsure(self) -> bool:
+        return bool(self.levels[self.ranking[0]] - self.levels[self.ranking[1]] < SURE_LEAD)
+
+
+def _as_batch(x: Array) -> Array:
+    return x.reshape(1, -1).astype(np.float32)
+
+
+@np.errstate(all="ignore")
+def ask(model: Model, x: Array) -> Answer:
+    trace = forward(model.network, _as_batch(x))
+    if not np.isfinite(trace.y[-1]).all():
+        raise InputError("This network's outputs are too large to hold. If its training diverged, use a lower rate.")
+    off = ACTIVATIONS[model.network.activations[-1]].off
+    return Answer(model.classes, trace, (trace.y[-1][0] - off) / (1 - off))
+
+
+def as_bytes(pixels: Array) -> Array:
+    """Ink from 0 to 1 as MNIST's 256 greys, which is also how a link carries it."""
+    return np.round(pixels * 255).astype(np.uint8)
+
+
+def as_input(pixels: Array) -> Array:
+    return Split(pixels, np.empty(0)).inputs()
+
+
+def read_picture(model: Model, content: bytes) -> Answer:
+    from bpnn.data.digits import one_digit  # it loads SciPy
+    from bpnn.data.pictures import open_picture
+
+    return ask(model, as_input(as_bytes(one_digit(open_picture(content)).pixels)))
+
+
+@np.errstate(all="ignore")
+def evidence(model: Model, answer: Answer) -> Array:
+    """For each input, the slope of the winner's lead over the runner-up: positive speaks for the answer.
+
+    The lead is taken in u, before the output activation, which a sure answer has flattened. With a linear output,
+    half-squared loss and t = u − d, the output δ is exactly d, so the ordinary backward pass does the rest.
+    """
+    network = replace(model.network, activations=(*model.network.activations[:-1], "linear"))
+    trace, lead = forward(network, answer.trace.x[0]), np.zeros_like(answer.trace.u[-1])
+    lead[0, answer.ranking[:2]] = 1, -1
+    return input_gradient(network, backward(network, trace, trace.u[-1] - lead, "half-squared"))[0]
+
+
+@np.errstate(all="ignore")
+def teach(model: Model, x: Array, label: int) -> tuple[Model, list[float]]:
+    """A copy of the model after a few updates on this one example, and the right output before and after each."""
+    t = Split(_as_batch(x), np.array([label])).targets(len(model.classes), model.network.activations[-1])
+    answers = [ask(model, x)]
+    for left in range(CORRECTION_UPDATES, 0, -1):
+        level = answers[-1].levels[label]
+        gradients = backward(model.network, answers[-1].trace, t, model.recipe.loss).parameters
+        model = _gentlest_update(model, gradients, x, label, goal=level + (0.95 - level) / left)
+        answers.append(ask(model, x))
+    return model, [float(answer.outputs[label]) for answer in answers]
+
+
+def _gentlest_update(model: Model, gradients: list[Array], x: Array, label: int, goal: float) -> Model:
+    """Search by halving for the lowest rate that lifts the right output to the goal.
+
+    No fixed rate suits every network, and a larger step than needed makes it forget other digits.
+    """
+    low, high = 1e-5, 10.0
+    best, best_level = model, ask(model, x).levels[label]
+    for _ in range(10):
+        rate, trial = (low * high) ** 0.5, replace(model, network=deepcopy(model.network))
+        GradientDescent().step(trial.network.parameters, gradients, rate)
+        level = ask(trial, x).levels[label]
+        if level >= min(goal, best_level):
+            best, best_level = trial, level
+        low, high = (low, rate) if level >= goal else (rate, high)
+    return best

@@ -1,0 +1,1 @@
+"""One problem, worked out number by number."""

@@ -1,0 +1,223 @@
+"""Each number of a solution as a line of working: its formula, the numbers put in, and the engine's result.
+
+Layers are counted as in the engine: layer 0 is the first one after the inputs.
+"""
+
+import re
+from dataclasses import dataclass
+
+from bpnn.activations import ACTIVATIONS
+from bpnn.losses import loss_terms
+from bpnn.teaching.calculator.conventions import Conventions
+from bpnn.teaching.calculator.solution import Solution
+from bpnn.teaching.notation import Expression, added, combine, neuron_names, number
+
+# ∂E/∂y and its negative, with #1 for y and #2 for t
+LOSS_SLOPES = {
+    "half-squared": {1: "(#1 − #2)", -1: "(#2 − #1)"},
+    "squared": {1: "2·(#1 − #2)", -1: "2·(#2 − #1)"},
+}
+
+
+def applied(activation: str, u: Expression) -> Expression:
+    return combine(re.sub("(?<![a-z])u(?![a-z])", "#1", ACTIVATIONS[activation].formula), u)
+
+
+def slope_at(activation: str, y: Expression) -> Expression:
+    return combine(re.sub("(?<![a-z])y(?![a-z])", "#1", ACTIVATIONS[activation].slope_formula), y)
+
+
+@dataclass(frozen=True)
+class Line:
+    name: str
+    expression: Expression
+    result: str
+    terms: str = ""  # a sum's terms, each multiplied out
+    weight: str = ""  # the weight that this line is about, if any
+
+
+class Working:
+    def __init__(self, solution: Solution, conventions: Conventions) -> None:
+        self.solution, self.conventions, self.problem = solution, conventions, solution.problem
+        self.inputs, *self.names = neuron_names(self.problem.sizes)
+        self.last = len(self.names) - 1
+        # Softmax with cross-entropy has δ = y·Σt − t, which books write as y − t because Σt is usually 1.
+        self.targets_need_scaling = (
+            self.problem.activations[-1] == "softmax" and abs(sum(self.problem.target) - 1) > 1e-12
+        )
+
+    def sources(self, layer: int) -> list[str]:
+        return self.names[layer - 1] if layer else self.inputs
+
+    def weight_name(self, layer: int, source: int, to: int) -> str:
+        return f"{self.sources(layer)[source]}→{self.names[layer][to]}"
+
+    def known(self, symbol: str, value: float) -> Expression:
+        shown = number(value, self.conventions.decimals, trim=True)
+        return Expression(symbol, f"({shown})" if value < 0 or "×" in shown else shown)
+
+    def line(
+        self, name: str, expression: Expression, value: float, terms: list[float] | None = None, weight: str = ""
+    ) -> Line:
+        written = " + ".join(number(term, self.conventions.decimals) for term in terms or []).replace("+ −", "− ")
+        return Line(
+            name, expression, number(value, self.conventions.decimals), written if " " in written else "", weight
+        )
+
+    # The quantities, each with its symbol
+
+    def x(self, layer: int, source: int) -> Expression:
+        symbol = f"y_{{{self.names[layer - 1][source]}}}" if layer else f"x_{{{source + 1}}}"
+        return self.known(symbol, self.solution.trace.x[layer][0, source])
+
+    def w(self, layer: int, source: int, to: int) -> Expression:
+        return self.known(f"w_{{{self.weight_name(layer, source, to)}}}", self.problem.weights[layer][source][to])
+
+    def offset(self, layer: int, to: int) -> Expression:
+        assert self.problem.biases
+        value = self.conventions.offset_sign * self.problem.biases[layer][to]
+        return self.known(f"{self.conventions.offset_letter}_{{{self.names[layer][to]}}}", value)
+
+    def u(self, layer: int, to: int) -> Expression:
+        return self.known(f"u_{{{self.names[layer][to]}}}", self.solution.trace.u[layer][0, to])
+
+    def y(self, layer: int, to: int) -> Expression:
+        return self.known(f"y_{{{self.names[layer][to]}}}", self.solution.trace.y[layer][0, to])
+
+    def t(self, to: int) -> Expression:
+        return self.known(f"t_{{{to + 1}}}", self.problem.target[to])
+
+    def delta_value(self, layer: int, to: int) -> float:
+        return self.conventions.delta_sign * self.solution.gradients.deltas[layer][0, to]
+
+    def delta(self, layer: int, to: int) -> Expression:
+        return self.known(f"δ_{{{self.names[layer][to]}}}", self.delta_value(layer, to))
+
+    def rate(self) -> Expression:
+        return self.known("η", self.problem.rate)
+
+    # Forward
+
+    def sum_line(self, layer: int, to: int) -> Line:
+        sources = range(len(self.sources(layer)))
+        total = added([combine("#1·#2", self.w(layer, source, to), self.x(layer, source)) for source in sources])
+        terms = list(self.solution.trace.x[layer][0] * self.solution.network.weights[layer][:, to])
+        if self.problem.biases:
+            total = combine(
+                "#1 + #2" if self.conventions.offset == "bias" else "#1 − #2", total, self.offset(layer, to)
+            )
+            terms.append(self.problem.biases[layer][to])
+        return self.line(self.u(layer, to).formula, total, self.solution.trace.u[layer][0, to], terms)
+
+    def output_line(self, layer: int, to: int) -> Line:
+        activation, u = self.problem.activations[layer], self.u(layer, to)
+        if activation == "softmax":
+            powers = added([combine("exp(#1)", self.u(layer, other)) for other in range(len(self.names[layer]))])
+            expression = combine("exp(#1)/(#2)", u, powers)
+        else:
+            expression = applied(activation, u)
+        return self.line(self.y(layer, to).formula, expression, self.solution.trace.y[layer][0, to])
+
+    def error_line(self, to: int) -> Line:
+        error = self.problem.target[to] - self.solution.trace.y[-1][0, to]
+        return self.line(f"e_{{{to + 1}}}", combine("#1 − #2", self.t(to), self.y(self.last, to)), error)
+
+    def loss_line(self, after: bool = False) -> Line:
+        trace, output = self.solution.trace_after if after else self.solution.trace, self.problem.activations[-1]
+        template = {
+            "half-squared": "½·(#1 − #2)²",
+            "squared": "(#1 − #2)²",
+            "cross-entropy": "#1·ln(1/#2)" if output == "softmax" else "#1·ln(1/#2) + (1 − #1)·ln(1/#3)",
+        }[self.problem.loss]
+        rest = ACTIVATIONS["sigmoid"].f(-trace.u[-1][0])  # 1 − y, which stays exact where y rounds to 1
+        parts = []
+        for to, name in enumerate(self.names[-1]):
+            y = self.known(f"y_{{{name}}}", trace.y[-1][0, to])
+            parts.append(combine(template, self.t(to), y, self.known(f"(1 − {y.formula})", rest[to])))
+        terms = loss_terms(self.problem.loss, output, trace.u[-1], trace.y[-1], self.solution.targets)
+        loss = self.solution.loss_after if after else self.solution.loss
+        return self.line("E_{new}" if after else "E", added(parts), loss, list(terms[0]))
+
+    # Backward
+
+    def output_delta_line(self, to: int) -> Line:
+        sign, loss, activation = self.conventions.delta_sign, self.problem.loss, self.problem.activations[-1]
+        y, t, outputs = self.y(self.last, to), self.t(to), range(len(self.problem.target))
+        if loss == "cross-entropy":
+            if self.targets_need_scaling:
+                y = combine("#1·(#2)", y, added([self.t(other) for other in outputs]))
+            expression = combine("#1 − #2" if sign > 0 else "#2 − #1", y, t)
+        elif activation == "softmax":
+            slope = LOSS_SLOPES[loss][sign]
+            mean = added([combine(f"{slope}·#1", self.y(self.last, other), self.t(other)) for other in outputs])
+            expression = combine(f"#1·({slope} − (#3))", y, t, mean)
+        else:
+            expression = combine(f"{LOSS_SLOPES[loss][sign]}·#3", y, t, slope_at(activation, y))
+        return self.line(self.delta(self.last, to).formula, expression, self.delta_value(self.last, to))
+
+    def paths_line(self, layer: int, to: int, name: str, sign: int) -> tuple[Line, float]:
+        """The blame that reaches a hidden neuron's output, summed over every path onwards from it."""
+        terms = sign * self.solution.network.weights[layer + 1][to] * self.solution.gradients.deltas[layer + 1][0]
+        paths = added([combine("#1·#2", self.w(layer + 1, to, n), self.delta(layer + 1, n)) for n in range(len(terms))])
+        if sign != self.conventions.delta_sign:
+            paths = combine("−(#1)", paths)
+        return self.line(name, paths, terms.sum(), list(terms)), terms.sum()
+
+    def delta_lines(self, layer: int, to: int) -> list[Line]:
+        if layer == self.last:
+            return [self.output_delta_line(to)]
+        paths, total = self.paths_line(layer, to, f"s_{{{self.names[layer][to]}}}", self.conventions.delta_sign)
+        slope = slope_at(self.problem.activations[layer], self.y(layer, to))
+        expression = combine("#1·#2", self.known(paths.name, total), slope)
+        return [paths, self.line(self.delta(layer, to).formula, expression, self.delta_value(layer, to))]
+
+    def gradient_line(self, layer: int, source: int, to: int) -> Line:
+        template = "#1·#2" if self.conventions.delta_sign > 0 else "−#1·#2"
+        expression = combine(template, self.x(layer, source), self.delta(layer, to))
+        name, gradient = f"∂E/∂{self.w(layer, source, to).formula}", self.solution.gradients.weights[layer][source, to]
+        return self.line(name, expression, gradient, weight=self.weight_name(layer, source, to))
+
+    def update_line(self, layer: int, source: int, to: int) -> Line:
+        gradient, new = self.solution.gradients.weights[layer], self.solution.network_after.weights[layer]
+        old, weight = self.w(layer, source, to), self.weight_name(layer, source, to)
+        return self._update(old, gradient[source, to], new[source, to], weight)
+
+    def offset_lines(self, layer: int, to: int) -> tuple[list[Line], list[Line]]:
+        """The bias's gradient and its update, or nothing where biases are absent or frozen."""
+        new_biases, sign = self.solution.network_after.biases, self.conventions.offset_sign
+        if not (new_biases and self.problem.update_biases):
+            return [], []
+        old, gradient = self.offset(layer, to), sign * self.solution.gradients.biases[layer][to]
+        expression = combine("#1" if sign == self.conventions.delta_sign else "−#1", self.delta(layer, to))
+        update = self._update(old, gradient, sign * new_biases[layer][to])
+        return [self.line(f"∂E/∂{old.formula}", expression, gradient)], [update]
+
+    def _update(self, old: Expression, gradient: float, new: float, weight: str = "") -> Line:
+        expression = combine("#1 − #2·#3", old, self.rate(), self.known(f"∂E/∂{old.formula}", gradient))
+        return self.line(f"{old.formula}^{{new}}", expression, new, weight=weight)
+
+    def chain_rule(self, layer: int, source: int, to: int) -> list[Line]:
+        """One weight's gradient, factor by factor, and its update."""
+        y, u, w = self.y(layer, to), self.u(layer, to), self.w(layer, source, to)
+        activation, y_value = self.problem.activations[layer], self.solution.trace.y[layer][0, to]
+        factors: list[tuple[Line, float]] = []
+        if layer == self.last and (activation == "softmax" or self.problem.loss == "cross-entropy"):
+            # ∂E/∂y and ∂y/∂u cancel, or mix all the outputs, so they come as one factor.
+            value = self.solution.gradients.deltas[layer][0, to]
+            plain = Working(self.solution, self.conventions.but(delta="plus")).output_delta_line(to)
+            factors.append((self.line(f"∂E/∂{u.formula}", plain.expression, value), value))
+        else:
+            if layer == self.last:
+                value = (y_value - self.problem.target[to]) * (2 if self.problem.loss == "squared" else 1)
+                expression = combine(LOSS_SLOPES[self.problem.loss][1], y, self.t(to))
+                factors.append((self.line(f"∂E/∂{y.formula}", expression, value), value))
+            else:
+                factors.append(self.paths_line(layer, to, f"∂E/∂{y.formula}", 1))
+            slope = ACTIVATIONS[activation].slope(self.solution.trace.y[layer])[0, to]
+            factors.append((self.line(f"∂{y.formula}/∂{u.formula}", slope_at(activation, y), slope), slope))
+        signal = self.solution.trace.x[layer][0, source]
+        factors.append((self.line(f"∂{u.formula}/∂{w.formula}", self.x(layer, source), signal), signal))
+        known = [self.known(f"({line.name})", value) for line, value in factors]
+        product = combine("·".join(f"#{n + 1}" for n in range(len(known))), *known)
+        gradient = self.line(f"∂E/∂{w.formula}", product, self.solution.gradients.weights[layer][source, to])
+        return [*(line for line, _ in factors), gradient, self.update_line(layer, source, to)]

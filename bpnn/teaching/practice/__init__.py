@@ -1,0 +1,1 @@
+"""Exercises, their marking, and worksheets."""

@@ -1,0 +1,32 @@
+"""Keeping a long-running server quick and small."""
+
+import ctypes
+import gc
+import platform
+import threading
+import time
+
+import streamlit as st
+from threadpoolctl import threadpool_limits
+
+SWEEP_SECONDS = 30
+# Linux's usual allocator keeps many pools, and holds on to what is freed, unless it is told otherwise.
+_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+_M_ARENA_MAX = -8
+
+
+def _sweep() -> None:
+    """A closed session is a tangle of cycles that holds its runs, and Python's own full collections are too rare."""
+    while True:
+        time.sleep(SWEEP_SECONDS)
+        gc.collect()
+        if _GLIBC:
+            _GLIBC.malloc_trim(0)
+
+
+@st.cache_resource(show_spinner=False)
+def keep_memory_small() -> None:
+    threadpool_limits(1)  # the workers have the cores, and one thread gives the same numbers as theirs
+    if _GLIBC:
+        _GLIBC.mallopt(_M_ARENA_MAX, 1)
+    threading.Thread(target=_sweep, daemon=True).start()

@@ -1,0 +1,1 @@
+"""A student's runs and networks, which several pages show."""

@@ -1,0 +1,84 @@
+"""Views that redraw themselves while runs are under way."""
+
+import math
+import random
+from collections.abc import Callable, Sequence
+from itertools import count
+
+import streamlit as st
+
+from bpnn.fitting.batches import Batches
+from bpnn.fitting.history import Point, measure
+from bpnn.fitting.run import Run
+from bpnn.pool.job import QUICKEST_TICK, Job
+from bpnn.ui.framework.screen import is_sharing
+from bpnn.ui.runs.student import pool
+
+POLLS_A_SECOND = 30  # for the whole server
+_POLLERS = count()
+
+
+def poll_seconds() -> float:
+    """How often a live view asks for news. In a full class each asks less often, which keeps every page quick."""
+    return max(QUICKEST_TICK, pool().load / POLLS_A_SECOND)
+
+
+def is_running(jobs: Sequence[Job]) -> bool:
+    return any(job.running for job in jobs)
+
+
+def poll(view: Callable[[], None], every: float) -> None:
+    """Run a view now, and again every so many seconds until the whole page is next drawn."""
+    # A fragment's id comes from its name. With the same id as before, a poll that crosses a full run on the way would
+    # make Streamlit drop that run's last messages, and the page would be stuck.
+    view.__qualname__ += str(next(_POLLERS))
+    st.fragment(view, run_every=every)()
+
+
+def live(jobs: Sequence[Job], draw: Callable[[], None], was_running: bool) -> None:
+    """`was_running` is what the rest of the page was drawn for. When that changes, all of it is drawn again."""
+    every = poll_seconds() * random.uniform(0.8, 1.25)  # or a class that starts together would poll in bursts
+
+    def view() -> None:
+        if not (is_sharing() or (is_running(jobs) and 0.3 < poll_seconds() / every < 2)):
+            st.rerun()
+        for job in jobs:
+            job.tick = every
+            pool().attend(job)
+        draw()
+
+    if was_running:
+        poll(view, every)
+    else:
+        with st.container():  # as a fragment has, so that the charts stay in place
+            draw()
+
+
+def share_done(run: Run) -> float:
+    """Towards the epoch limit or, on a log scale, towards the tolerance: whichever is nearer."""
+    if run.stop in ("tolerance", "epochs"):
+        return 1.0
+    share, first, now = (
+        (run.updates - run.planned.start) / len(run.planned),
+        run.history[0].train.loss,
+        run.history[-1].train.loss,
+    )
+    if 0 < run.tolerance < now < first < math.inf:
+        share = max(share, math.log(first / now) / math.log(first / run.tolerance))
+    return share
+
+
+def waiting_note(job: Job) -> str:
+    others = pool().load - 1
+    if not job.running or others < pool().workers:
+        return ""
+    at_most = "at most about" if job.run.tolerance else "about"
+    return f"The server is shared with {others} other runs: {at_most} {math.ceil(pool().seconds_left(job))} s left."
+
+
+def current_history(run: Run, job: Job) -> tuple[Point, ...]:
+    """A run that is paused between two points is measured where it stands, so that one update shows."""
+    data = job.data.dataset
+    if run.stop or run.history[-1].updates == run.updates or (job.running and not job.pace):
+        return run.history
+    return (*run.history, measure(run.network, Batches(data, run.recipe), run.updates))

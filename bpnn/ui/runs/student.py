@@ -1,0 +1,95 @@
+"""One student's runs and networks, and the server's pool and data that all students share."""
+
+import os
+from dataclasses import dataclass, field
+
+import streamlit as st
+from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from bpnn.data.kinds import BUILT_IN
+from bpnn.data.tables import Table, table_dataset
+from bpnn.errors import InputError
+from bpnn.fitting.recipe import Recipe
+from bpnn.pool.job import TO_THE_END, Job
+from bpnn.pool.scheduler import Pool
+from bpnn.pool.shared import SharedData
+from bpnn.storage import Model
+from bpnn.ui.runs.experiments import DataChoice, Experiment
+
+MAX_TABLES = 3
+MAX_WORKERS = 4  # each takes about 40 MB
+
+
+@st.cache_resource(show_spinner=False, on_release=Pool.close)
+def pool() -> Pool:
+    return Pool(max(1, int(os.environ.get("BPNN_WORKERS", min(os.cpu_count() or 1, MAX_WORKERS)))))
+
+
+@st.cache_resource(show_spinner=False)
+def _built_in(kind: str) -> SharedData:
+    return SharedData(DataChoice.standard(kind), BUILT_IN[kind]())
+
+
+@dataclass
+class Student:
+    session_id: str
+    runs: dict[str, Job] = field(default_factory=dict)  # one for each kind of data
+    loaded: dict[str, Model] = field(default_factory=dict)  # from files; each stands until the next Start
+    tables: dict[str, Table] = field(default_factory=dict)  # uploads, by digest
+    encoded: SharedData | None = None  # the table that was last used
+    newest: str | None = None  # what the Test page should turn to
+
+    def is_present(self) -> bool:
+        return not runtime.exists() or runtime.get_instance().is_active_session(self.session_id)
+
+    def data(self, choice: DataChoice) -> SharedData:
+        if choice.demo:
+            return SharedData(choice, choice.demo.dataset())
+        return _built_in(choice.kind) if choice.kind in BUILT_IN else self._table_data(choice)
+
+    def _table_data(self, choice: DataChoice) -> SharedData:
+        if self.encoded and self.encoded.key == choice:
+            return self.encoded
+        file = choice.table
+        table = self.tables.get(file.digest) if file else None
+        if not (file and table and file.label <= len(table.names)):
+            raise InputError(f"Upload {file.name if file else 'a table'} on the Train page first.")
+        self.encoded = SharedData(choice, table_dataset(table, table.names[file.label - 1]))
+        return self.encoded
+
+    def add_table(self, digest: str, table: Table) -> None:
+        others = [(other, kept) for other, kept in self.tables.items() if other != digest]
+        self.tables = dict([*others, (digest, table)][-MAX_TABLES:])
+
+    def job(self, choice: DataChoice, recipe: Recipe) -> Job:
+        return Job(self.data(choice), recipe, self.is_present)
+
+    def rebuild(self, experiment: Experiment) -> Job:
+        job = self.job(experiment.data, experiment.recipe)
+        pool().play(job, TO_THE_END if experiment.until is None else experiment.until)
+        return job
+
+    def adopt(self, kind: str, job: Job) -> None:
+        """Make this the student's run for its kind of data."""
+        if self.runs.get(kind, job) is not job:
+            self.drop(kind)
+        self.runs[kind], self.newest = job, kind
+        self.loaded.pop(kind, None)
+
+    def drop(self, kind: str) -> None:
+        if job := self.runs.pop(kind, None):
+            pool().pause(job)
+
+    def model(self, kind: str) -> Model | None:
+        if kind in self.loaded:
+            return self.loaded[kind]
+        job = self.runs.get(kind)
+        return Model.of(job.run, job.data.dataset) if job and (job.run.updates or job.run.stop) else None
+
+
+def student() -> Student:
+    if "student" not in st.session_state:
+        context = get_script_run_ctx()
+        st.session_state["student"] = Student(context.session_id if context else "")
+    return st.session_state["student"]

@@ -1,0 +1,87 @@
+"""How a network decides on a digit: the stages, the layers, the evidence, disturbing it and correcting it."""
+
+import numpy as np
+import streamlit as st
+
+from bpnn.arrays import Array
+from bpnn.errors import InputError
+from bpnn.inference import CORRECTION_UPDATES, Answer, ask, evidence, teach
+from bpnn.storage import Model
+from bpnn.ui.charts.rasters import ink_picture, signed_picture, to_unit
+from bpnn.ui.framework.components import panel, views
+from bpnn.ui.framework.screen import lazy_tabs, row
+from bpnn.ui.test.state import Disturbance, TestScreen, TestState, desk
+
+VIEWS = {"stages": "Stages", "layers": "Layers", "why": "Why?", "disturb": "Disturb it", "teach": "Correct it"}
+
+
+def alterations(state: TestState, has_stages: bool) -> str:
+    """A reminder of what shapes the answer but may be out of sight."""
+    notes = ["This digit came with the link. A new one replaces it."] * bool(state.picture and not has_stages)
+    notes += ["Centring is off."] * (not state.centring and state.digit_from != "example")
+    return " ".join(notes + ["The picture is disturbed."] * (state.disturbance != Disturbance()))
+
+
+def show(
+    screen: TestScreen, title: str, model: Model, original: Model, pixels: Array | None, stages: dict[str, str]
+) -> None:
+    view = lazy_tabs(screen, VIEWS)
+    if view == "stages":
+        received = {} if pixels is None else {"Received: 28×28": ink_picture(pixels)}
+        kept = stages if screen.state.centring else dict(list(stages.items())[:1])
+        panel("stages", views("test").stages(kept | received))
+        screen.control(st.toggle, "centring", disabled=screen.state.digit_from == "example")
+    elif view == "disturb":
+        _disturb(screen)
+    elif view and pixels is None:
+        st.caption("This fills in once there is a digit.")
+    elif view and pixels is not None:
+        try:
+            answer = ask(model, pixels)
+        except InputError:  # the answer's card says why
+            return
+        if view == "layers":
+            panel("layers", views("test").layers(title, _activity(answer)))
+        elif view == "why":
+            slopes = to_unit(evidence(model, answer).reshape(28, 28))
+            pictures = [signed_picture(1.5 * values) for values in (to_unit(slopes * pixels), slopes)]
+            panel("why", views("test").why(title, answer, *pictures))
+        else:
+            _correct(screen, model, original, pixels)
+
+
+def _activity(answer: Answer) -> list[tuple[str, int, int]]:
+    """Each hidden layer as a picture with a square for each neuron, its size, and how many are active."""
+    layers = []
+    for y in answer.trace.y[:-1]:
+        columns = min(y.size, 32 if y.size <= 256 else 64)
+        squares = np.pad(to_unit(y[0]), (0, -y.size % columns)).reshape(-1, columns)
+        layers.append((signed_picture(squares), y.size, int(np.count_nonzero(squares > 0.1))))
+    return layers
+
+
+def _disturb(screen: TestScreen) -> None:
+    for pair in (("shift_x", "shift_y"), ("degrees", "noise")):
+        for column, name in zip(st.columns(2, wrap=False, gap="medium"), pair, strict=True):
+            with column:
+                screen.control(st.slider, f"disturbance.{name}", step={"noise": 0.05, "degrees": 5}.get(name, 1))
+    screen.button("Put it back", lambda: screen.change(disturbance=Disturbance()), "Set all four sliders to 0.")
+
+
+def _correct(screen: TestScreen, model: Model, original: Model, pixels: Array) -> None:
+    def clicked(label: str, _: str) -> None:
+        taught, levels = teach(model, pixels, int(label))
+        desk().taught, desk().lesson = (original.network, taught), (model.classes[int(label)], levels)
+
+    def forget() -> None:
+        desk().taught = desk().lesson = None
+
+    is_taught = model.network is not original.network
+    panel(
+        "teach",
+        views("test").correct(model.classes, CORRECTION_UPDATES, desk().lesson if is_taught else None),
+        screen.guarded(clicked),
+    )
+    if is_taught:
+        with row():
+            screen.button("Forget my corrections", forget, "Go back to the network as it was.")

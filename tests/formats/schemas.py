@@ -1,0 +1,50 @@
+"""The shape of each stored format. `python -m tests.formats.schemas` freezes that of an unreleased version."""
+
+import json
+import sys
+from pathlib import Path
+
+from bpnn.formats.links import Note
+from bpnn.formats.migrations import LINK, PROBLEM_FILE, SAVED_NETWORK
+from bpnn.storage import About
+from bpnn.teaching.calculator.problem import Problem
+from bpnn.teaching.calculator.problem_file import Shown
+from tests.support.states import MODELS
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+STORED = {LINK: [Note, *MODELS.values()], PROBLEM_FILE: [Problem, Shown], SAVED_NETWORK: [About]}
+RELEASED = {LINK: 1, PROBLEM_FILE: 1, SAVED_NETWORK: 1}
+
+
+def _without(words, schema):
+    if isinstance(schema, list):
+        return [_without(words, part) for part in schema]
+    if not isinstance(schema, dict):
+        return schema
+    return {
+        key: {name: _without(words, field) for name, field in part.items()}
+        if key == "properties"
+        else _without(words, part)
+        for key, part in schema.items()
+        if key not in words
+    }
+
+
+def schema_of(stored):
+    """Wording may change freely. So may defaults, except in problem files, which alone may leave fields out."""
+    words = {"title", "description"} if stored is PROBLEM_FILE else {"title", "description", "default", "required"}
+    return {model.__name__: _without(words, model.model_json_schema()) for model in STORED[stored]}
+
+
+def frozen_file(stored):
+    return FIXTURES / f"version{stored.version}" / f"{stored.name.replace(' ', '_')}.schema.json"
+
+
+if __name__ == "__main__":
+    for stored in STORED:
+        text = "".join(f"{json.dumps(item, ensure_ascii=False)}\n" for item in schema_of(stored).items())
+        if stored.version > RELEASED[stored]:
+            frozen_file(stored).parent.mkdir(exist_ok=True)
+            frozen_file(stored).write_text(text, encoding="utf-8")
+        elif frozen_file(stored).read_text(encoding="utf-8") != text:
+            sys.exit(f"Version {stored.version} of the {stored.name} is released. Add a step to formats/migrations.py.")

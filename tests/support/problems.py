@@ -1,0 +1,39 @@
+"""Random problems and conventions, for property tests."""
+
+import numpy as np
+from hypothesis import strategies as st
+
+from bpnn.teaching.calculator.cells import cell_fields
+from bpnn.teaching.calculator.conventions import Conventions
+from bpnn.teaching.calculator.problem import Problem
+
+HIDDEN = ["sigmoid", "bipolar", "tanh", "relu", "linear"]
+
+
+@st.composite
+def problems(draw, widest=4):
+    sizes = tuple(draw(st.lists(st.integers(1, widest), min_size=2, max_size=5)))
+    output = draw(st.sampled_from(["sigmoid", "softmax"]) | st.sampled_from(HIDDEN))
+    fields = cell_fields(sizes, draw(st.booleans()), {}, draw(st.integers(0, 9999)))
+    if draw(st.booleans()):
+        fields["patterns"][0]["target"] = np.eye(sizes[-1])[0].tolist()
+    return Problem.checked(
+        {
+            **fields,
+            "activations": [*(draw(st.sampled_from(HIDDEN)) for _ in sizes[2:]), output],
+            "loss": draw(
+                st.sampled_from(["cross-entropy"] * (output in ("sigmoid", "softmax")) + ["half-squared", "squared"])
+            ),
+            "rate": draw(st.sampled_from([0.05, 0.2])),
+            "update_biases": draw(st.booleans()),
+        }
+    )
+
+
+conventions = st.builds(
+    Conventions,
+    delta=st.sampled_from(["plus", "minus"]),
+    offset=st.sampled_from(["bias", "threshold"]),
+    written=st.sampled_from(["sums", "matrices"]),
+    decimals=st.integers(2, 10),
+)

@@ -1,0 +1,168 @@
+import json
+import re
+
+import numpy as np
+import pytest
+from hypothesis import assume, given, settings
+
+from bpnn.teaching.calculator.conventions import Conventions
+from bpnn.teaching.calculator.loops import nested_loops
+from bpnn.teaching.calculator.presets import PRESETS
+from bpnn.teaching.calculator.problem_file import read_problem
+from bpnn.teaching.calculator.scene import scene
+from bpnn.teaching.calculator.solution import finite_difference, solve
+from bpnn.teaching.calculator.steps import all_steps, inspection
+from bpnn.teaching.calculator.working import Working
+from bpnn.teaching.notation import as_html, number, weight_places
+from tests.support.problems import conventions, problems
+
+ERRATA = {("mazur", "0.291027924"): "0.291027774", ("han_kamber", "0.1311"): "0.131169"}
+
+
+class Shown:
+    """Stands for a displayed matrix: · multiplies matrices, and ⊙ (as %) multiplies their entries."""
+
+    def __init__(self, rows):
+        self.a = np.array(rows)
+
+    def __add__(self, other):
+        return Shown(self.a + other.a)
+
+    def __sub__(self, other):
+        return Shown(self.a - other.a)
+
+    def __mul__(self, other):
+        return Shown(self.a @ other.a)
+
+    def __rmul__(self, factor):
+        return Shown(factor * self.a)
+
+    def __mod__(self, other):
+        return Shown(self.a * other.a)
+
+    def __neg__(self):
+        return Shown(-self.a)
+
+
+def pocket_calculator(shown):
+    """Work out a displayed line from its text alone, as a student would."""
+    text = re.sub(r"×10\^\{(.*?)\}", r"e\1", shown).replace("⟦", "Shown([[").replace(";", "],[").replace("⟧", "]])")
+    text = text.translate(str.maketrans({"−": "-", "·": "*", "½": "0.5", "²": "**2", "⊙": "%"}))
+    keys = {"exp": np.exp, "ln": np.log, "step": lambda y: y > 0, "Shown": Shown}
+    layers = {
+        "sigmoid": lambda u: 1 / (1 + np.exp(-u)),
+        "bipolar": lambda u: 2 / (1 + np.exp(-u)) - 1,
+        "tanh": np.tanh,
+        "relu": lambda u: u * (u > 0),
+        "linear": lambda u: u,
+        "softmax": lambda u: np.exp(u) / np.exp(u).sum(),
+    }
+    keys |= {name: lambda u, f=f: f(getattr(u, "a", u)) for name, f in layers.items()}
+    result = eval(text, keys)
+    return getattr(result, "a", result)
+
+
+def every_line(working):
+    names = [*weight_places(working.problem.sizes), *(name for layer in working.names for name in layer)]
+    return [
+        line for step in all_steps(working) + [inspection(working, name) for name in names] for line in step.lines()
+    ]
+
+
+@settings(max_examples=150)
+@given(problems(), conventions)
+def test_every_displayed_line_works_out_by_hand(problem, chosen):
+    for line in every_line(Working(solve(problem), chosen.but(decimals=10))):
+        assert pocket_calculator(line.expression.numbers) == pytest.approx(
+            pocket_calculator(line.result), rel=1e-5, abs=1e-7
+        ), line
+
+
+@given(problems(widest=12), conventions)
+def test_displayed_terms_add_up_within_rounding(problem, chosen):
+    for step in all_steps(Working(solve(problem), chosen.but(written="sums"))):
+        for line in step.lines():
+            if line.terms:
+                rounding = (line.terms.count(" ") / 2 + 2) * 0.5 * 10**-chosen.decimals
+                assert pocket_calculator(line.terms) == pytest.approx(
+                    pocket_calculator(line.result), abs=rounding * 1.001
+                )
+
+
+@given(problems())
+def test_gradients_match_finite_differences(problem):
+    solution = solve(problem)
+    assume(
+        all(
+            np.abs(u).min() > 1e-4
+            for u, name in zip(solution.trace.u, problem.activations, strict=True)
+            if name == "relu"
+        )
+    )
+    for layer, source, to in weight_places(problem.sizes).values():
+        assert finite_difference(problem, layer, source, to) == pytest.approx(
+            solution.gradients.weights[layer][source, to], abs=1e-6
+        )
+
+
+def pairs(printed, ours):
+    if isinstance(printed, list):
+        for one, other in zip(printed, ours, strict=True):
+            yield from pairs(one, other)
+    elif printed is not None:
+        yield printed, ours
+
+
+def test_every_printed_figure_of_the_textbooks(cases):
+    checked = 0
+    for example in json.loads((cases / "worked_examples.json").read_text()):
+        preset = PRESETS[example["name"]]
+        assert read_problem(json.dumps(example["problem"]).encode())[0] == preset.problem
+        assert preset.conventions.delta_sign == int(example["printed_delta_is"][0] + "1")
+        report = solve(preset.problem).report()
+        for name, figures in example["printed"].items():
+            for printed, ours in pairs(figures, report[name]):
+                expected = ERRATA.get((example["name"], printed), printed)
+                sign = preset.conventions.delta_sign if name == "delta" else 1
+                assert round(sign * ours, len(expected.split(".")[1])) == float(expected), (example["name"], name)
+                checked += 1
+    assert checked == 59
+
+
+def results(name, **changes):
+    preset = PRESETS[name]
+    working = Working(solve(preset.problem.but(**changes)), preset.conventions)
+    return {line.name: line.result for step in all_steps(working) for line in step.lines()}
+
+
+def test_each_book_is_shown_in_its_own_conventions():
+    assert results("negnevitsky_xor")["δ_{o1}"] == "−0.1274"
+    assert results("negnevitsky_xor")["θ_{h1}^{new}"] == "0.7962"
+    assert results("mazur")["w_{h1→o1}^{new}"] == "0.358916480"
+    assert "b_{o1}^{new}" not in results("mazur")
+    assert results("mazur", update_biases=True)["E_{new}"].startswith("0.280471")
+
+
+def test_the_nested_loops_agree_with_the_engine():
+    problem = PRESETS["course"].problem
+    assert (problem.sizes, problem.biases, problem.activations) == ((4, 6, 8), None, ("sigmoid", "linear"))
+    errors = np.array(problem.target) - solve(problem).trace.y[-1][0]
+    assert nested_loops(problem.input, *problem.weights, problem.target) == pytest.approx(errors)
+
+
+def test_guessing_keeps_later_results_off_the_diagram():
+    working = Working(solve(PRESETS["mazur"].problem), Conventions())
+    steps = all_steps(working)
+    drawn = scene(working, steps[1], steps[:1], hide_ahead=True)
+    assert "0.5933" in drawn
+    assert "0.5969" not in drawn
+
+
+def test_numbers_never_round_away_to_nothing():
+    assert [number(value, 4) for value in (0.00003, -0.0, -0.25, float("inf"))] == [
+        "3.000×10^{−5}",
+        "0.0000",
+        "−0.2500",
+        "∞",
+    ]
+    assert as_html("<b>_{x}") == "&lt;b&gt;<sub>x</sub>"

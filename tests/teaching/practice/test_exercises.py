@@ -1,0 +1,137 @@
+import csv
+import math
+from collections import Counter
+
+import pytest
+
+from bpnn.errors import InputError
+from bpnn.teaching.practice.exercises import LEVELS, Exercise, generate
+from bpnn.teaching.practice.questions import SLIPS
+from bpnn.teaching.practice.worksheets import Worksheets, read_names
+
+
+def by_hand(problem, slip=None):
+    """A student with a pocket calculator, who rounds after every operation that they write down."""
+
+    def f(u):
+        return round(1 / (1 + math.exp(-u)), 4)
+
+    def slope(y):
+        y = f(y) if slip == "slope-of-y" else y
+        return 1 if slip == "no-slope" else round(y * (1 - y), 4)
+
+    def weight(layer, i, j, turned):
+        rows = problem.weights[layer]
+        return rows[j][i] if turned and len(rows) == len(rows[0]) else rows[i][j]
+
+    letters, signals, found = "xo" if len(problem.weights) == 1 else "xho", [problem.input], {}
+    turned_forward = slip == "transposed" and problem.sizes != (2, 2, 2)  # there the forward pass is given
+    for layer, biases in enumerate(problem.biases):
+        signals.append([])
+        for j, b in enumerate(biases):
+            u = sum(round(weight(layer, i, j, turned_forward) * x, 4) for i, x in enumerate(signals[layer]))
+            found[f"u {letters[layer + 1]}{j + 1}"] = u = u + (0 if slip == "bias" else b)
+            signals[-1].append(f(u))
+            found[f"y {letters[layer + 1]}{j + 1}"] = signals[-1][-1]
+    factor = {"sign": -1, "factor-2": 2}.get(slip, 1)
+    found["slope o1"] = slope(signals[-1][0])
+    found["E"] = abs(factor) * round((problem.target[0] - signals[-1][0]) ** 2, 4) / 2
+    deltas = {"o": [round(factor * (y - t) * slope(y), 4) for y, t in zip(signals[-1], problem.target, strict=True)]}
+    if "h" in letters:
+        deltas["h"] = []
+        for i, y in enumerate(signals[1]):
+            shift = [problem.rate * y * d * (slip == "updated-weights") for d in deltas["o"]]
+            paths = [
+                round(round(weight(1, i, j, slip == "transposed") - shift[j], 4) * d, 4)
+                for j, d in enumerate(deltas["o"])
+            ]
+            deltas["h"].append(round(sum(paths) * slope(y), 4))
+    rate = 1 if slip == "no-rate" else problem.rate
+    for layer, letter in enumerate(letters[1:]):
+        for j, d in enumerate(deltas[letter]):
+            found[f"δ {letter}{j + 1}"] = d
+            found[f"new b {letter}{j + 1}"] = problem.biases[layer][j] - rate * d
+            for i, x in enumerate(signals[layer]):
+                found[f"new {letters[layer]}{i + 1}→{letter}{j + 1}"] = problem.weights[layer][i][j] - rate * round(
+                    d * x, 4
+                )
+    return {name: f"{value:.4f}" for name, value in found.items()}
+
+
+@pytest.fixture(scope="module")
+def exercises():
+    return [(level, Exercise(level, generate(level, seed))) for level in LEVELS for seed in range(200)]
+
+
+def test_right_answers_with_four_decimals_are_always_accepted(exercises):
+    for _, exercise in exercises:
+        answers = {name: text.replace(".", ",") for name, text in by_hand(exercise.problem).items()}
+        assert [mark.verdict for mark in exercise.mark(answers).values()] == ["right"] * len(exercise.questions)
+
+
+APPLIES = {
+    "bias": ("neuron", "forward", "output-delta", "update"),
+    "no-slope": ("output-delta", "hidden-delta", "update"),
+    "slope-of-y": ("sigmoid", "output-delta", "hidden-delta", "update"),
+    "sign": ("output-delta", "hidden-delta", "update"),
+    "factor-2": ("forward", "output-delta", "hidden-delta", "update"),
+    "transposed": ("forward", "hidden-delta", "update"),
+    "no-rate": ("update",),
+    "updated-weights": ("hidden-delta", "update"),
+}
+
+
+@pytest.mark.parametrize("slip", SLIPS)
+def test_each_slip_is_named_and_nothing_else_is_blamed(exercises, slip):
+    named = Counter()
+    for level, exercise in exercises:
+        if level in APPLIES[slip]:
+            marks = exercise.mark(by_hand(exercise.problem, slip)).values()
+            named[{mark.detail for mark in marks if mark.verdict not in ("right", "follows")} == {slip}] += 1
+    assert named[True] >= 0.95 * named.total() > 0
+
+
+def test_each_rule_agrees_with_the_engine(exercises):
+    for _, exercise in exercises[::20]:
+        for question in exercise.questions:
+            assert question.rule(exercise.values) == pytest.approx(question.value)
+
+
+def test_follow_through_rounding_and_nonsense():
+    problem = generate("neuron", 0).but(
+        patterns=[{"input": [1, 1, 1], "target": [1]}], weights=[[[0.5], [0.3], [0.1]]], biases=[[0.2]]
+    )
+
+    def verdicts(u, y):
+        return [mark.verdict for mark in Exercise("neuron", problem).mark({"u o1": u, "y o1": y}).values()]
+
+    assert verdicts("1.1", "0,75") == ["right", "right"]
+    assert verdicts("2", "0.8808") == ["wrong", "follows"]
+    assert verdicts("1", "0.8") == ["wrong", "wrong"]
+    assert verdicts("abc", "0.7503") == ["unreadable", "right"]
+    assert verdicts("", "1e999") == ["unreadable"]
+
+
+def test_worksheets_differ_and_keep_names_as_text():
+    names = ["<script>alert(1)</script>", "=1+1", "Zoë"]
+    sheets = Worksheets("sigmoid", 4, names)
+    for page in (sheets.sheets(), sheets.key()):
+        assert "&lt;script&gt;" in page
+        assert "<script" not in page
+        assert "http" not in page
+    answer = f"{sheets.variants()[0][1].questions[0].value:.4f}"
+    assert answer in sheets.key()
+    assert answer not in sheets.sheets()
+    rows = list(csv.DictReader(sheets.key_csv().decode("utf-8-sig").splitlines()))
+    assert [row["name"] for row in rows[::2]] == ["'" + names[0], "'=1+1", "Zoë"]
+    assert rows[0]["answer"] == answer
+    many = [exercise.problem for _, exercise in Worksheets("sigmoid", 4, [""] * 300).variants()]
+    assert len({problem.input for problem in many}) == 300
+    assert many[0] == sheets.variants()[0][1].problem
+
+
+def test_lists_of_names():
+    assert read_names("Lee, A\r\n\r\n Kim\tB \n") == ["Lee, A", "Kim B"]
+    assert read_names("A, B, C") == read_names("A;B;C") == ["A", "B", "C"]
+    with pytest.raises(InputError, match="301 names"):
+        read_names("A\n" * 301)
