@@ -1,6 +1,5 @@
-"""Asking a trained network about one input: its answer, its reasons, and teaching it better."""
+"""Asking a trained network about one input: its answer and its reasons."""
 
-from copy import deepcopy
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,11 +9,9 @@ from bpnn.arrays import Array
 from bpnn.backprop import Trace, backward, forward, input_gradient
 from bpnn.errors import InputError
 from bpnn.fitting.dataset import Split
-from bpnn.optimizers import GradientDescent
 from bpnn.storage import Model
 
 SURE_LEAD = 0.5  # how far the winner must be ahead of the runner-up, where off is 0 and on is 1
-CORRECTION_UPDATES = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,33 +81,3 @@ def evidence(model: Model, answer: Answer) -> Array:
     trace, lead = forward(network, answer.trace.x[0]), np.zeros_like(answer.trace.u[-1])
     lead[0, answer.ranking[:2]] = 1, -1
     return input_gradient(network, backward(network, trace, trace.u[-1] - lead, "half-squared"))[0]
-
-
-@np.errstate(all="ignore")
-def teach(model: Model, x: Array, label: int) -> tuple[Model, list[float]]:
-    """A copy of the model after a few updates on this one example, and the right output before and after each."""
-    t = Split(_as_batch(x), np.array([label])).targets(len(model.classes), model.network.activations[-1])
-    answers = [ask(model, x)]
-    for left in range(CORRECTION_UPDATES, 0, -1):
-        level = answers[-1].levels[label]
-        gradients = backward(model.network, answers[-1].trace, t, model.recipe.loss).parameters
-        model = _gentlest_update(model, gradients, x, label, goal=level + (0.95 - level) / left)
-        answers.append(ask(model, x))
-    return model, [float(answer.outputs[label]) for answer in answers]
-
-
-def _gentlest_update(model: Model, gradients: list[Array], x: Array, label: int, goal: float) -> Model:
-    """Search by halving for the lowest rate that lifts the right output to the goal.
-
-    No fixed rate suits every network, and a larger step than needed makes it forget other digits.
-    """
-    low, high = 1e-5, 10.0
-    best, best_level = model, ask(model, x).levels[label]
-    for _ in range(10):
-        rate, trial = (low * high) ** 0.5, replace(model, network=deepcopy(model.network))
-        GradientDescent().step(trial.network.parameters, gradients, rate)
-        level = ask(trial, x).levels[label]
-        if level >= min(goal, best_level):
-            best, best_level = trial, level
-        low, high = (low, rate) if level >= goal else (rate, high)
-    return best

@@ -7,6 +7,7 @@ import numpy as np
 from bpnn.backprop import backward, forward
 from bpnn.fitting.batches import Batch, Batches
 from bpnn.fitting.dataset import Dataset, Split
+from bpnn.fitting.diagnosis import is_guessing, why_it_diverged, why_it_failed
 from bpnn.fitting.recipe import Recipe
 from bpnn.fitting.run import Run
 from bpnn.fitting.scores import score
@@ -55,16 +56,14 @@ def train(data: Dataset, recipe: Recipe) -> Run:
 
 
 def why_it_stopped(run: Run) -> str:
-    if run.stop == "diverged":
-        overshoot = "each step overshot further than the last, until the numbers grew too large to hold"
-        cause, cure = (
-            (overshoot, "lower learning rate")
-            if run.history[0].train.loss < 1e6
-            else ("the first weights gave numbers too large to work with", "lower initial scale")
-        )
-        return f"Diverged at update {run.updates:,}: {cause}. The last finite weights are kept. Try a {cure}."
     epochs, loss = counted(round(run.epoch), "epoch"), run.history[-1].train.loss
+    if run.stop == "diverged":
+        return f"Diverged at update {run.updates:,}: {why_it_diverged(run)}"
     if run.stop == "tolerance":
         return f"Reached the tolerance after {epochs}: the training loss {loss:.4g} is at or under {run.tolerance:g}."
-    still_above = f" The training loss {loss:.4g} is still above the tolerance {run.tolerance:g}."
-    return f"Stopped at the limit of {epochs}.{still_above if run.tolerance else ''}"
+    sentences = [f"Stopped at the limit of {epochs}."]
+    if run.tolerance:
+        sentences.append(f"The training loss {loss:.4g} is still above the tolerance {run.tolerance:g}.")
+    if is_guessing(run):
+        sentences.append(f"It is no better than guessing ({run.guessing:.0%}): {why_it_failed(run)}")
+    return " ".join(sentences)

@@ -2,7 +2,7 @@ from bpnn.teaching.calculator.solution import solve
 from bpnn.teaching.calculator.steps import all_steps
 from bpnn.teaching.calculator.working import Working
 from bpnn.ui.calculator import editor, stepper, tools
-from bpnn.ui.calculator.state import CalculatorState
+from bpnn.ui.calculator.state import CalculatorState, arrive
 from bpnn.ui.framework.frame import page
 from bpnn.ui.framework.screen import lazy_tabs
 
@@ -20,6 +20,7 @@ CONTROLS = {"presets": "Examples", "guessing": "Guess first", **VIEWS}
 with page(
     "calculator", CalculatorState, "Press Next to follow one training step, number by number.", CONTROLS
 ) as screen:
+    arrive(screen)
     working = Working(solve(screen.state.problem), screen.state.conventions)
     steps = all_steps(working)
     stepper.controls(screen, steps)
@@ -38,4 +39,4 @@ with page(
         case "code":
             tools.code(steps[stepper.position(screen.state, steps)].phase)
         case "files":
-            tools.files(screen, working)
+            tools.files(screen)

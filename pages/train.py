@@ -6,11 +6,11 @@ from bpnn.errors import InputError
 from bpnn.ui.framework.components import notice
 from bpnn.ui.framework.frame import page
 from bpnn.ui.framework.screen import lazy_tabs
-from bpnn.ui.runs.experiments import Experiment, cannot_travel
+from bpnn.ui.runs.experiments import cannot_travel
 from bpnn.ui.runs.live import live
 from bpnn.ui.runs.student import pool
 from bpnn.ui.train import compare, controls, files, results, settings, watch
-from bpnn.ui.train.state import TrainState, current, is_outdated, preview
+from bpnn.ui.train.state import TrainState, catch_up, is_outdated, preview
 
 VIEWS = {
     "results": "Results",
@@ -30,10 +30,8 @@ CONTROLS = {
 
 with page("train", TrainState, "Choose the data and press Start.", CONTROLS) as screen:
     pool()  # its workers start now, so that they are ready for Start
-    choice, job = screen.state.data, current(screen)
+    choice, job = screen.state.data, catch_up(screen)
     running = bool(job and job.running)
-    if job:
-        screen.change(run=Experiment.of(job))
     screen.not_in_link = " ".join(dict.fromkeys(map(cannot_travel, screen.state.data_choices))).strip()
 
     controls.main_controls(screen, job, running)
@@ -46,7 +44,7 @@ with page("train", TrainState, "Choose the data and press Start.", CONTROLS) as 
             if has_data:
                 notice(str(error), "warning")
         if screen.state.run and not job:
-            notice("This link holds a run. Rebuild it to see its curves and its network.")
+            notice("This run is kept as its recipe. Rebuild it to see its curves and its network.")
         elif is_outdated(screen.state):
             notice("The run below has the earlier data or settings.")
     with st.container():

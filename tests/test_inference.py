@@ -5,8 +5,7 @@ from bpnn.backprop import forward
 from bpnn.bundled import bundled_model
 from bpnn.data.idx import load_mnist
 from bpnn.fitting.recipe import Recipe
-from bpnn.fitting.scores import score
-from bpnn.inference import ask, evidence, teach
+from bpnn.inference import ask, evidence
 from bpnn.network import Network
 from bpnn.storage import Model
 
@@ -25,13 +24,3 @@ def test_evidence_is_the_slope_of_the_winners_lead():
     u = forward(model.network, np.vstack([x, nudged])).u[-1]
     lead = u[:, answer.ranking[0]] - u[:, answer.ranking[1]]
     assert evidence(model, answer)[200:600:40] == pytest.approx((lead[1:] - lead[0]) / 1e-6, abs=1e-3)
-
-
-def test_teaching_corrects_a_copy_gradually_and_keeps_the_other_digits():
-    model, test = bundled_model(), load_mnist().test
-    seven = test[:1].inputs()
-    taught, levels = teach(model, seven, 2)
-    assert (ask(taught, seven).label, ask(model, seven).label) == ("2", "7")
-    assert levels == sorted(levels)
-    assert levels[1] < 0.5 < 0.9 < levels[-1]
-    assert score(taught.network, test[:1000], "cross-entropy").accuracy > 0.9

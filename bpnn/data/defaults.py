@@ -30,8 +30,8 @@ def suggested_rate(kind: str, recipe: Recipe) -> float:
     if recipe.optimizer == "adam":
         return float(f"{rate * small_batch**0.5:.2g}")
     rate *= small_batch
-    if recipe.optimizer == "momentum":  # it adds up about ten gradients
-        rate /= 8
+    if recipe.optimizer == "momentum":
+        rate *= KINDS[kind].momentum_share
     if not _gives_probabilities(recipe.output):  # steeper outputs, or unbounded ones, overshoot sooner
         rate /= 10 if recipe.activation != "sigmoid" else 30
     if recipe.loss == "squared":
@@ -45,6 +45,7 @@ def retuned(kind: str, recipe: Recipe, **changes: Any) -> Recipe:
         changes["loss"] = "half-squared"
     changed = recipe.but(**changes)
     rate_was_ours = recipe.rate == suggested_rate(kind, recipe) and "rate" not in changes
-    if rate_was_ours or changes.keys() & {"activation", "optimizer"}:
+    has_new_scale = "activation" in changes or (changed.optimizer == "adam") != (recipe.optimizer == "adam")
+    if rate_was_ours or has_new_scale:
         return changed.but(rate=suggested_rate(kind, changed))
     return changed

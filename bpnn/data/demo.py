@@ -24,7 +24,7 @@ _PICTURES = (
 
 class Demo(Checked):
     size: GridSize = Field(title="Grid", description="Pixels along each side. Every pixel is one input.")
-    names: tuple[ClassName, ClassName, ClassName]
+    names: tuple[ClassName, ClassName, ClassName] = Field(title="Class name")
     images: tuple[Pixels, ...] = Field(min_length=9, max_length=9)
 
     @model_validator(mode="after")

@@ -17,6 +17,9 @@ class DataKind:
     load: Callable[[], Dataset] | None  # None where the user brings the data
     recipe: dict[str, Any]  # where its usual settings differ from those of `Recipe`
     rates: dict[str, float]  # for plain gradient descent with each hidden activation, and for Adam with any
+    momentum_share: float = (
+        1  # of that rate; less only where momentum, which adds up ten gradients, would wreck the run
+    )
     pace: str = "quick"  # of a run on the Train page
     image_shapes: tuple[tuple[int, int], ...] = ()  # by which a saved network is recognised as one of this kind
 
@@ -38,6 +41,7 @@ KINDS = {
         read_mnist,
         {"hidden": (128,), "activation": "relu", "batch": 64, "epochs": 8},
         {"sigmoid": 2.0, "bipolar": 1.5, "tanh": 0.7, "relu": 0.6, "linear": 0.1, "adam": 0.003},
+        momentum_share=1 / 8,
         pace="full",
         image_shapes=((28, 28),),
     ),
@@ -65,6 +69,7 @@ KINDS = {
             "tolerance": 0.005,
         },
         {"sigmoid": 2.0, "bipolar": 1.0, "tanh": 0.4, "relu": 0.2, "linear": 0.1, "adam": 0.03},
+        momentum_share=1 / 8,
     ),
     "table": DataKind(
         "Your table",

@@ -9,6 +9,7 @@ from bpnn.fitting.batches import Batches
 from bpnn.fitting.scores import LayerHealth, Score, layer_health, score
 from bpnn.network import Network
 
+# These say what a curve is, as docs/training.md does. They are not for tuning.
 MAX_POINTS = 200  # past this, every other point is dropped and the spacing doubles
 SAMPLE_ROWS = 1000  # measuring all of MNIST at each point would take longer than the training
 HEALTH_ROWS = 128
@@ -20,15 +21,22 @@ class Point(NamedTuple):
     train: Score
     test: Score
     layers: tuple[LayerHealth, ...]
+    sampled: tuple[Score, Score] | None = None  # where `train` and `test` are of all examples, those of the sample
+
+    def on_curve(self, split: str) -> Score:
+        """Every point of a curve is of the same examples, or the last would jump."""
+        return (self.sampled or (self.train, self.test))[("train", "test").index(split)]
 
 
 def measure(network: Network, batches: Batches, updates: int, whole: bool = False) -> Point:
     """Score a fixed sample of each split, or the whole of each."""
     train, test, loss = batches.examples, batches.data.test, batches.recipe.loss
-    if not whole:
-        train, test = train.spread(SAMPLE_ROWS), test.spread(SAMPLE_ROWS)
+    sampled = score(network, train.spread(SAMPLE_ROWS), loss), score(network, test.spread(SAMPLE_ROWS), loss)
     health = layer_health(network, batches.examples.spread(HEALTH_ROWS), loss)
-    return Point(updates, updates / batches.per_epoch, score(network, train, loss), score(network, test, loss), health)
+    if whole and max(len(train), len(test)) > SAMPLE_ROWS:
+        scores = score(network, train, loss), score(network, test, loss)
+        return Point(updates, updates / batches.per_epoch, *scores, health, sampled)
+    return Point(updates, updates / batches.per_epoch, *sampled, health)
 
 
 def first_spacing(batches: Batches) -> int:

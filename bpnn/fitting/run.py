@@ -8,6 +8,8 @@ from copy import deepcopy
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
+import numpy as np
+
 from bpnn.fitting.batches import Batches
 from bpnn.fitting.history import Point, first_spacing, measure
 from bpnn.fitting.recipe import Recipe
@@ -26,6 +28,7 @@ class Run:
     planned: range  # the updates up to the epoch limit or, after "Train further", those of the latest extension
     spacing: int  # updates between two points of the history
     history: tuple[Point, ...]
+    guessing: float  # the training accuracy of always naming the commonest class
     updates: int = 0
     extensions: int = 0  # how many of the recipe's `further` have begun
     stop: Stop | None = None
@@ -34,8 +37,16 @@ class Run:
     @classmethod
     def at_start(cls, network: Network, optimizer: Optimizer, batches: Batches) -> Self:
         planned, first_point = range(batches.recipe.epochs * batches.per_epoch), measure(network, batches, 0)
+        guessing = float(np.bincount(batches.examples.labels).max()) / len(batches.examples)
         return cls(
-            batches.recipe, network, optimizer, batches.per_epoch, planned, first_spacing(batches), (first_point,)
+            batches.recipe,
+            network,
+            optimizer,
+            batches.per_epoch,
+            planned,
+            first_spacing(batches),
+            (first_point,),
+            guessing,
         )
 
     @property

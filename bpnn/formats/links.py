@@ -18,7 +18,7 @@ from bpnn.formats.checked import Checked
 from bpnn.formats.migrations import LINK
 
 MAX_CHARACTERS = 16_000
-MAX_UNPACKED_BYTES = 100_000
+BYTES_A_CHARACTER = 10  # so a link unpacks to 160 KB at most
 
 State = TypeVar("State", bound=Checked)
 
@@ -54,9 +54,9 @@ def pack(contents: object) -> str:
     return base64.urlsafe_b64encode(zlib.compress(content, 9)).decode().rstrip("=")
 
 
-def _unpack(packed: str) -> Any:
+def _unpack(packed: str, most_bytes: int) -> Any:
     unpacker = zlib.decompressobj()
-    text, _, tail = unpacker.decompress(base64.urlsafe_b64decode(packed + "=="), MAX_UNPACKED_BYTES).partition(b"\0")
+    text, _, tail = unpacker.decompress(base64.urlsafe_b64decode(packed + "=="), most_bytes).partition(b"\0")
     if not unpacker.eof:
         raise ValueError("It ends early, or unpacks to too much.")
     set_aside = struct.iter_unpack("<d", tail)
@@ -67,14 +67,16 @@ def encode(page: str, state: Checked, note: Note) -> dict[str, str]:
     return {"v": str(LINK.version), "s": pack(_contents(page, state, note))}
 
 
-def decode(page: str, model: type[State], query: Mapping[str, str]) -> tuple[State, Note]:
+def decode(
+    page: str, model: type[State], query: Mapping[str, str], most_characters: int = MAX_CHARACTERS
+) -> tuple[State, Note]:
     """All of the link, or an InputError."""
     version, packed = query.get("v", ""), query.get("s", "")
-    if len(packed) > MAX_CHARACTERS:
+    if len(packed) > most_characters:
         raise InputError("This link is longer than any that bpnn makes.")
     damaged = InputError("This link is cut off or was changed. Ask for the whole link again.")
     try:
-        contents, number = _unpack(packed), int(version)
+        contents, number = _unpack(packed, BYTES_A_CHARACTER * most_characters), int(version)
         linked_page = contents["page"]
     except (ValueError, zlib.error, struct.error, StopIteration, KeyError, TypeError, RecursionError):
         raise damaged from None

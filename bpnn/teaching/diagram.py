@@ -90,7 +90,7 @@ def _pill(name: str, spot: Spot, value: str, note: str, is_lit: bool) -> str:
         f'<g data-action="{name}" tabindex="0" role="button" aria-label="Neuron {name}">'
         f'<rect x="{-PILL_WIDTH / 2}" y="-20" width="{PILL_WIDTH}" height="40" rx="13"/>'
         f'<text y="{-3 if note else 5}"><tspan class="name">{name}</tspan> {escape(value)}</text>'
-        f'<text class="note{" delta" * note.startswith("δ")}" y="13">{escape(note)}</text></g></svg>'
+        f'<text class="note{" delta" if note.startswith("δ") else ""}" y="13">{escape(note)}</text></g></svg>'
     )
 
 
@@ -112,7 +112,7 @@ def compact_diagram(
         for (x, y), level in zip(column, layer.clip(0, 1).tolist(), strict=True)
     ]
     names = [
-        f'<text class="output" x="{x}%" dx="19" y="{y + 5}">{escape(name[:10])}{"…" * (len(name) > 10)}</text>'
+        f'<text class="output" x="{x}%" dx="19" y="{y + 5}">{escape(name[:10])}{"…" if len(name) > 10 else ""}</text>'
         for (x, y), name in zip(spots[-1], outputs, strict=True)
     ]
     return Markup(

@@ -16,7 +16,7 @@ class Lab:
     data: str
     shared: dict[str, Any]
     runs: dict[str, dict[str, Any]]  # what sets each run apart; the good one is last
-    evidence: Literal["inside", "gradient", "stuck", "loss"]  # what to show of each run
+    evidence: Literal["inside", "neurons", "gradient", "stuck", "loss"]  # what to show of each run
     compared: Literal["loss", "accuracy"] = "loss"  # on training data or, for accuracy, on test data
 
     def recipes(self, seed: int) -> dict[str, Recipe]:
@@ -46,7 +46,7 @@ LABS = {
         "circles",
         {"activation": "sigmoid", "rate": 1, "epochs": 80},
         {"All weights 0": {"initial_scale": 0}, "Random weights": {}},
-        "inside",
+        "neurons",
     ),
     "rate": Lab(
         "Learning rate",

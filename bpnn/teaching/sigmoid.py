@@ -12,6 +12,7 @@ from bpnn.backprop import forward
 from bpnn.fitting.scores import SATURATED_BELOW
 from bpnn.formats.checked import Checked
 from bpnn.network import Network
+from bpnn.teaching.paper import on_paper
 
 DERIVATION = (
     (r"f(u) = \frac{1}{1 + e^{-\beta u}} = (1 + e^{-\beta u})^{-1}", "Write the fraction as a power."),
@@ -59,4 +60,4 @@ class Neuron(Checked):
     @property
     def u(self) -> float:
         network = Network([np.array([[self.w1], [self.w2]])], [np.array([self.b])], ("sigmoid",))
-        return float(forward(network, np.array([[self.x1, self.x2]])).u[0][0, 0])
+        return float(forward(network, on_paper([[self.x1, self.x2]])).u[0][0, 0])

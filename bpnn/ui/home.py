@@ -37,7 +37,7 @@ def live_network(screen: Screen[HomeState]) -> None:
     outputs = [f"{name} {y:.2f}" for name, y in zip(model.classes, answer.outputs, strict=True)]
     diagram = compact_diagram(model.network.weights, [x, *(y[0] for y in answer.trace.y)], outputs, 270)
     shapes = dict(zip(demo.names, demo.images[::3], strict=True))
-    panel("hero", views("home").hero(screen.state.pixels, shapes, diagram, answer), screen.guarded(clicked))
+    screen.panel("hero", views("home").hero(screen.state.pixels, shapes, diagram, answer), clicked)
 
 
 def ideas() -> None:

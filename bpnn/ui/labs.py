@@ -1,6 +1,7 @@
 """The Labs page's state and views."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import streamlit as st
 from pydantic import Field, field_validator
@@ -13,9 +14,11 @@ from bpnn.pool.job import Job
 from bpnn.teaching.labs import LABS, Lab
 from bpnn.ui.charts.curves import comparison_chart, layer_chart, run_chart
 from bpnn.ui.charts.figure import Figure, axis, log_axis
-from bpnn.ui.charts.inside import show_inside
+from bpnn.ui.charts.inside import hidden_maps, show_inside
+from bpnn.ui.framework.boxes import number_field
 from bpnn.ui.framework.components import chart, notice, panel, views
-from bpnn.ui.framework.screen import Screen, number_box, row
+from bpnn.ui.framework.screen import Screen, row
+from bpnn.ui.framework.tab import held
 from bpnn.ui.runs.experiments import DataChoice
 from bpnn.ui.runs.live import is_running, live
 from bpnn.ui.runs.student import pool, student
@@ -38,29 +41,36 @@ class LabState(Checked):
         return lab
 
 
-def _drop_runs() -> None:
-    for job in st.session_state.pop("lab runs", (None, {}))[1].values():
-        pool().pause(job)
+@dataclass
+class LabRuns:
+    made_for: tuple[str, int, bool] | None = None
+    jobs: dict[str, Job] = field(default_factory=dict)
+
+    def drop(self) -> None:
+        for job in self.jobs.values():
+            pool().pause(job)
+        self.made_for, self.jobs = None, {}
 
 
 def _jobs(state: LabState) -> dict[str, Job]:
     """The lab's runs, standing at their first weights until it is started."""
-    lab, (made_for, jobs) = LABS[state.lab], st.session_state.get("lab runs", (None, {}))
-    if made_for != (state.lab, state.seed, state.started):
-        _drop_runs()
+    lab, runs = LABS[state.lab], held(LabRuns)
+    if runs.made_for != (state.lab, state.seed, state.started):
+        runs.drop()
         choice = DataChoice.standard(lab.data)
-        jobs = {name: student().job(choice, recipe) for name, recipe in lab.recipes(state.seed).items()}
-        for job in jobs.values() if state.started else ():
+        runs.jobs = {name: student().job(choice, recipe) for name, recipe in lab.recipes(state.seed).items()}
+        for job in runs.jobs.values() if state.started else ():
             job.pace = len(job.run.planned) / SHOW_SECONDS
             pool().play(job)
-        st.session_state["lab runs"] = (state.lab, state.seed, state.started), jobs
-    return jobs
+        runs.made_for = state.lab, state.seed, state.started
+    return runs.jobs
 
 
 def question(screen: Screen[LabState]) -> None:
     def run() -> None:
+        screen.require_mended("box-")
         screen.change(started=True)
-        _drop_runs()
+        held(LabRuns).drop()
 
     lab = LABS[screen.state.lab]
     if screen.shows("labs"):
@@ -80,7 +90,8 @@ def question(screen: Screen[LabState]) -> None:
             names=dict(enumerate(lab.options)),
             label=f"**{lab.question}**",
             horizontal=True,
-            help="Predict first, then run.",
+            help="Predict first, then run. The prediction then stands.",
+            disabled=screen.state.started,
         )
         screen.button(
             "Run it again" if screen.state.started else "Run the lab",
@@ -90,14 +101,16 @@ def question(screen: Screen[LabState]) -> None:
             icon=":material/play_arrow:",
         )
         if screen.shows("seed"):
-            screen.control(number_box, "seed", width=110)
+            number_field(screen, "seed", width=130)
 
 
 def experiment(state: LabState) -> None:
     lab, jobs = LABS[state.lab], _jobs(state)
     running = is_running(list(jobs.values()))
     with st.container():
-        if state.started and not running:
+        if failure := next((job.failure for job in jobs.values() if job.failure), ""):
+            notice(failure, "problem")
+        elif state.started and not running:
             verdict = "" if state.guess is None else "You were right. " if state.guess == lab.answer else "Not quite. "
             notice(
                 f"{verdict}{lab.options[lab.answer]}. {lab.explanation}",
@@ -108,12 +121,14 @@ def experiment(state: LabState) -> None:
 
 def _evidence(lab: Lab, runs: list[Run]) -> list[Figure]:
     """A chart for each run, all on one scale."""
-    if lab.evidence == "inside":
+    if lab.evidence in ("inside", "neurons"):
         return []
     if lab.evidence == "loss":  # a log scale would flatten the rise that overfitting brings
         figures = [run_chart(run, run.history, "loss", height=HEIGHT) for run in runs]
     else:
-        figures = [layer_chart(run, run.history, lab.evidence, HEIGHT) for run in runs]
+        figures = [
+            layer_chart(run, run.history, "gradient" if lab.evidence == "gradient" else "stuck", HEIGHT) for run in runs
+        ]
     traces = [trace for figure in figures for trace in figure["traces"]]
     for figure in figures:
         if lab.evidence == "gradient":
@@ -134,4 +149,13 @@ def _side_by_side(lab: Lab, jobs: Mapping[str, Job]) -> None:
             if evidence:
                 chart(f"lab-evidence-{n}", evidence[n])
             else:
-                show_inside(f"lab-inside-{n}", run, jobs[name].data.dataset, HEIGHT)
+                show_inside(
+                    f"lab-inside-{n}",
+                    run,
+                    jobs[name].data.dataset,
+                    HEIGHT - 75 if lab.evidence == "neurons" else HEIGHT,
+                )
+            if lab.evidence == "neurons":
+                panel(
+                    f"lab-neurons-{n}", views("train").hidden_neurons(hidden_maps(run.network, jobs[name].data.dataset))
+                )

@@ -8,17 +8,20 @@ from pydantic import Field, model_validator
 from bpnn.errors import InputError
 from bpnn.fitting.recipe import Seed
 from bpnn.formats.checked import Checked
+from bpnn.formats.text import counted
 from bpnn.teaching.calculator.problem import Problem
 from bpnn.teaching.practice.exercises import CONVENTIONS, LEVELS, Exercise, LevelName, generate
 from bpnn.teaching.practice.questions import SLIPS
-from bpnn.teaching.practice.worksheets import MAX_NAME, MAX_STUDENTS, Worksheets, read_names
-from bpnn.ui.calculator.state import open_in_calculator
-from bpnn.ui.framework.components import notice, panel, views
-from bpnn.ui.framework.screen import Screen, number_box, row
+from bpnn.teaching.practice.worksheets import MAX_STUDENTS, Worksheets, read_names
+from bpnn.ui.framework.boxes import number_field
+from bpnn.ui.framework.components import panel, views
+from bpnn.ui.framework.screen import Screen, row
+from bpnn.ui.framework.tab import private
+from bpnn.ui.runs.handover import open_in_calculator
 
-MAX_REMEMBERED = 50
+MAX_REMEMBERED, MAX_ANSWER = 50, 30
 Answers = Annotated[
-    dict[Annotated[str, Field(max_length=20)], Annotated[str, Field(max_length=30)]], Field(max_length=20)
+    dict[Annotated[str, Field(max_length=20)], Annotated[str, Field(max_length=MAX_ANSWER)]], Field(max_length=20)
 ]
 
 
@@ -41,18 +44,22 @@ class PracticeState(Checked):
 PracticeScreen = Screen[PracticeState]
 
 
+class PracticeWork(Checked):
+    """The class list never enters a link."""
+
+    begun: tuple[PracticeState, ...] = Field((), max_length=MAX_REMEMBERED)  # other problems that have answers
+    names: str = Field("", max_length=100_000, title="The list")
+
+
 def _deal(screen: PracticeScreen, **choice: Any) -> None:
-    state = screen.state
+    state, work = screen.state, private("practice work", PracticeWork)
     level, seed = choice.get("level", state.level), choice.get("seed", state.seed)
-    begun = st.session_state.setdefault("begun exercises", {})
-    if state.answers:
-        begun[state.level, state.seed] = state
-    if len(begun) > MAX_REMEMBERED:
-        del begun[next(iter(begun))]
+    begun = {(other.level, other.seed): other for other in (*work.state.begun, state) if other.answers}
     if earlier := begun.pop((level, seed), None):
-        screen.state = earlier.but(view=state.view)
+        screen.state = earlier.but(view=state.view, count=state.count)
     else:
         screen.change(level=level, seed=seed, problem=generate(level, seed), answers={}, marked={}, hint=False)
+    work.change(begun=list(begun.values())[-MAX_REMEMBERED:])
 
 
 def choose(screen: PracticeScreen) -> None:
@@ -61,10 +68,10 @@ def choose(screen: PracticeScreen) -> None:
             names = {name: f"{n} · {level.title}" for n, (name, level) in enumerate(LEVELS.items(), 1)}
             screen.control(st.pills, "level", lambda level: _deal(screen, level=level), names, wrap=True)
         if screen.shows("seed"):
-            screen.control(number_box, "seed", lambda seed: _deal(screen, seed=seed), width=110)
+            number_field(screen, "seed", lambda seed: _deal(screen, seed=seed), width=130)
             screen.button(
                 "New problem",
-                lambda: _deal(screen, seed=screen.state.seed + 1),
+                lambda: _deal(screen, seed=(screen.state.seed + 1) % 2**32),
                 "Other numbers at this level.",
                 icon=":material/casino:",
             )
@@ -90,6 +97,8 @@ def solve_it(screen: PracticeScreen) -> None:
             screen.change(marked=screen.state.answers, hint=False)
         elif name == "hint":
             screen.change(hint=True)
+        elif len(text) > MAX_ANSWER:
+            raise InputError(f"An answer can have at most {MAX_ANSWER} characters.")
         else:
             screen.change(answers={**screen.state.answers, name: text})
 
@@ -97,45 +106,50 @@ def solve_it(screen: PracticeScreen) -> None:
     html = views("practice").exercise(
         exercise, state.answers, marks, SLIPS, hinted, solved=not unsolved, hints=screen.shows("hints")
     )
-    panel("exercise", html, screen.guarded(acted))
+    screen.panel(
+        "exercise",
+        html,
+        acted,
+        {question.name: state.answers.get(question.name, "") for question in exercise.questions},
+    )
     has_earned_it = state.hint or not unsolved or (state.marked and not screen.shows("hints"))
-    if (
-        has_earned_it
-        and screen.shows("solution")
-        and st.button("See the solution in the Calculator", icon=":material/calculate:")
-    ):
-        # The sigmoid's slope is written out as a link of the chain rule.
-        open_in_calculator(
-            state.problem, CONVENTIONS, view="solution", focus="x1→o1" if state.level == "sigmoid" else ""
+    if has_earned_it and screen.shows("solution"):
+        focus = "x1→o1" if state.level == "sigmoid" else ""  # the sigmoid's slope is a link of the chain rule
+        screen.button(
+            "See the solution in the Calculator",
+            lambda: open_in_calculator(state.problem, CONVENTIONS, view="solution", focus=focus),
+            "Every step of this problem.",
+            icon=":material/calculate:",
         )
 
 
 def worksheets(screen: PracticeScreen) -> None:
-    st.write("One variant for each student. **This is practice, not an exam:** the Calculator solves any problem.")
-    screen.control(number_box, "count")
-    typed = st.text_area(
-        "Or paste names, one on each line",
-        key="names",
-        persist_state="session",
-        max_chars=2 * MAX_STUDENTS * MAX_NAME,
-        help="The names stay out of the link.",
-    )
+    work = private("practice work", PracticeWork)
+
+    def pasted(_: str, text: str) -> None:
+        work.change(names=text)
+
+    def made() -> Worksheets:
+        screen.require_mended("names", "box-")
+        return Worksheets(
+            screen.state.level, screen.state.seed, read_names(work.state.names) or [""] * screen.state.count
+        )
+
     try:
-        names = read_names(typed) or [""] * screen.state.count
+        names, trouble = read_names(work.state.names), ""
     except InputError as error:
-        notice(str(error), "problem")
-        return
-    made = Worksheets(screen.state.level, screen.state.seed, names)
-    downloads = (
-        (
-            f"{len(names)} worksheet{'s' * (len(names) > 1)}",
-            made.sheets,
+        names, trouble = [], str(error)
+    st.write("One variant for each student. **This is practice, not an exam:** the Calculator solves any problem.")
+    number_field(screen, "count")
+    screen.panel("names", views("practice").class_list(work.state.names), pasted, {"value": work.state.names})
+    with row():
+        label = counted(len(names) or screen.state.count, "worksheet")
+        screen.download(
+            label,
+            lambda: made().sheets(),
             "worksheets.html",
             "Open it and print: a page for each student. It works offline.",
-        ),
-        ("Answer key", made.key, "answer-key.html", "Every answer with its working."),
-        ("Answer key as CSV", made.key_csv, "answer-key.csv", "For a spreadsheet."),
-    )
-    with row():
-        for label, make, file_name, help in downloads:
-            st.download_button(label, make, file_name, help=help, icon=":material/download:", on_click="ignore")
+        )
+        screen.download("Answer key", lambda: made().key(), "answer-key.html", "Every answer with its working.")
+        screen.download("Answer key as CSV", lambda: made().key_csv(), "answer-key.csv", "For a spreadsheet.")
+    panel("names-read", views("practice").names_as_read(names, trouble))

@@ -1,9 +1,12 @@
+import os
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.browser import Server, chromium_path, launch, settle
 
-expect.set_options(timeout=60_000)
+TIMEOUT = 60_000 if os.environ.get("CI") else 20_000
+expect.set_options(timeout=TIMEOUT)
 
 
 @pytest.fixture(scope="module")
@@ -30,7 +33,7 @@ def visit(browser):
         size = {"width": 390, "height": 740} if phone else {"width": 1280, "height": 720}
         contexts.append(browser.new_context(viewport=size, has_touch=phone, is_mobile=phone))
         page, own = contexts[-1].new_page(), "/".join(url.split("/")[:3])
-        page.set_default_timeout(60_000)
+        page.set_default_timeout(TIMEOUT)
         page.on("pageerror", lambda error: trouble.append(error))
         page.on(
             "request", lambda request: request.url.startswith((own, "data:", "blob:")) or trouble.append(request.url)

@@ -2,7 +2,7 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.support.browser import button, click, download, fill, pick, upload
+from tests.support.browser import button, click, download, fill, paste, pick, upload
 
 
 def test_mazur_from_the_first_step_to_the_last(visit, server):
@@ -53,15 +53,15 @@ def test_typing_pasting_undoing_and_files(visit, server):
     page = visit(f"{server.url}/calculator")
     fill(page, "Layer sizes", "2-2")
     cell = page.get_by_label("Weight x1→o1")
-    cell.evaluate(
-        """(cell, text) => { const data = new DataTransfer(); data.setData("text", text);
-        cell.dispatchEvent(new ClipboardEvent("paste", { clipboardData: data, bubbles: true, cancelable: true })); }""",
-        "1\t2,5\n3\t4\n",
-    )
+    paste(cell, "1\t2,5\n3\t4\n")
     expect(page.get_by_label("Weight x1→o2")).to_have_value("2.5")
     fill(page, "Weight x2→o1", "three")
     expect(page.get_by_role("alert")).to_contain_text("Weight x2→o1 needs a number")
-    expect(page.get_by_label("Weight x2→o1")).to_have_value("3")
+    fill(page, "Input x1", "0,5")
+    expect(page.get_by_role("alert")).to_contain_text("Weight x2→o1 needs a number")
+    expect(page.get_by_label("Weight x2→o1")).to_have_value("three")
+    fill(page, "Weight x2→o1", "3")
+    expect(page.get_by_role("alert")).to_have_count(0)
     click(page, "Fill at random")
     expect(cell).not_to_have_value("1")
     click(page, "Undo")

@@ -3,7 +3,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.support.browser import DIGITS, Server, click, download, draw, fill, go_to, pick
+from tests.support.browser import DIGITS, Server, click, download, draw, fill, go_to, pick, settle
 
 
 def shared_link(page):
@@ -58,9 +58,9 @@ def test_a_teachers_note_stays_text_and_hides_controls(visit, server):
     teacher, title = visit(f"{server.url}/sigmoid"), "<img src=x> **Week** [3](http://example.org)"
     click(teacher, "Share")
     fill(teacher, "Title", title)
-    pick(teacher, "Hide these controls", "Slope β")
+    teacher.get_by_role("checkbox", name="Slope β").check()
+    settle(teacher)
     code = teacher.get_by_role("dialog").locator("code").first
-    teacher.keyboard.press("Tab")
     student = visit(code.inner_text())
     expect(student.locator(".teacher h2")).to_have_text(title)
     expect(student.get_by_role("slider")).to_have_count(1)

@@ -9,10 +9,17 @@ from bpnn.formats.migrations import LINK, PROBLEM_FILE, SAVED_NETWORK
 from bpnn.storage import About
 from bpnn.teaching.calculator.problem import Problem
 from bpnn.teaching.calculator.problem_file import Shown
+from bpnn.ui.practice import PracticeWork
+from bpnn.ui.runs.plans import Plans
+from bpnn.ui.test.state import TestWork
 from tests.support.states import MODELS
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
-STORED = {LINK: [Note, *MODELS.values()], PROBLEM_FILE: [Problem, Shown], SAVED_NETWORK: [About]}
+STORED = {
+    LINK: [Note, *MODELS.values(), Plans, PracticeWork, TestWork],
+    PROBLEM_FILE: [Problem, Shown],
+    SAVED_NETWORK: [About],
+}
 RELEASED = {LINK: 1, PROBLEM_FILE: 1, SAVED_NETWORK: 1}
 
 

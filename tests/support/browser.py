@@ -16,6 +16,7 @@ from playwright.sync_api import TimeoutError as PlaywrightTimeout
 
 ROOT = Path(__file__).parents[2]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+ROOM = "classroom.test"  # Chromium takes it to loopback, but does not trust it as it does localhost
 FIRST_SIGHT = {  # what shows that each page has loaded
     "home": ".hero svg",
     "sigmoid": ".chart .point",
@@ -85,7 +86,10 @@ def chromium_path(playwright):
 
 
 def launch(playwright):
-    return playwright.chromium.launch(executable_path=chromium_path(playwright), args=QUIET)
+    return playwright.chromium.launch(
+        executable_path=chromium_path(playwright),
+        args=[*QUIET, f"--host-resolver-rules=MAP {ROOM} 127.0.0.1", "--no-proxy-server"],
+    )
 
 
 def button(page, name):
@@ -98,21 +102,25 @@ def button(page, name):
     )
 
 
+_SETTLED = """() => window.bpnnTab?.component.data.greeted && !bpnnTab.stored.outbox.length
+  && document.querySelector('body:not(.waiting-for-the-server) [data-test-script-state="notRunning"]')"""
+
+
 def settle(page):
-    """Wait until the script has run."""
+    """Wait until the server knows the tab, and has answered all that it sent."""
     page.wait_for_timeout(80)
-    page.wait_for_selector('[data-testid="stApp"][data-test-script-state="notRunning"]')
+    page.wait_for_function(_SETTLED)
 
 
 def draw(page, strokes):
     canvas = page.locator("canvas.upper-canvas")
     canvas.scroll_into_view_if_needed()
-    box = canvas.bounding_box()
+    place = canvas.bounding_box()
     for stroke in strokes:
-        page.mouse.move(box["x"] + stroke[0][0], box["y"] + stroke[0][1])
+        page.mouse.move(place["x"] + stroke[0][0], place["y"] + stroke[0][1])
         page.mouse.down()
         for x, y in stroke[1:]:
-            page.mouse.move(box["x"] + x, box["y"] + y, steps=1 if len(stroke) > 10 else 6)
+            page.mouse.move(place["x"] + x, place["y"] + y, steps=1 if len(stroke) > 10 else 6)
         page.mouse.up()
 
 
@@ -122,9 +130,25 @@ def click(page, name):
 
 
 def fill(page, label, text):
-    box = page.locator(f'[aria-label="{label}"]:is(input, textarea)')
-    box.fill(text)
-    box.blur()
+    box(page, label).fill(text)
+    box(page, label).blur()
+    settle(page)
+
+
+def box(page, label):
+    return page.locator(f'[aria-label="{label}"]:is(input, textarea)')
+
+
+def paste(cell, text):
+    cell.evaluate(
+        """(cell, text) => { const data = new DataTransfer(); data.setData("text", text);
+        cell.dispatchEvent(new ClipboardEvent("paste", { clipboardData: data, bubbles: true, cancelable: true })); }""",
+        text,
+    )
+
+
+def refresh(page):
+    page.reload()
     settle(page)
 
 

@@ -14,7 +14,7 @@ from bpnn.teaching.calculator.cells import cell_fields, cells
 from bpnn.teaching.calculator.presets import PRESETS
 from bpnn.ui.calculator.state import CalculatorState
 from bpnn.ui.framework.navigation import PAGES
-from bpnn.ui.framework.share import address_for_students
+from bpnn.ui.framework.share import addresses_for_students
 from bpnn.ui.train.state import TrainState
 from tests.support.states import MODELS, STATES, notes
 
@@ -87,6 +87,6 @@ def test_localhost_is_replaced_or_called_useless(monkeypatch):
         psutil, "net_if_addrs", lambda: {"wlan0": [SimpleNamespace(family=socket.AF_INET, address="192.0.2.7")]}
     )
     local, public = "http://localhost:8501/train", "https://example.org/bpnn/train"
-    assert address_for_students(local, "127.0.0.1") == (local, False)
-    assert address_for_students(local, "0.0.0.0") == ("http://192.0.2.7:8501/train", True)
-    assert address_for_students(public, "127.0.0.1") == (public, True)
+    assert addresses_for_students(local, "127.0.0.1") == []
+    assert addresses_for_students(local, "0.0.0.0") == ["http://192.0.2.7:8501/train"]
+    assert addresses_for_students(public, "127.0.0.1") == [public]

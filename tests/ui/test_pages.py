@@ -1,5 +1,7 @@
 """Every page, in random states, without a browser."""
 
+from urllib.parse import parse_qsl
+
 import plotly.graph_objects as go
 import pytest
 from hypothesis import given, settings
@@ -26,10 +28,10 @@ def test_any_link_opens_a_working_page(page, data):
     state = data.draw(STATES[page])
     app = open_link(page, encode(page, state, Note()))
     assert not app.exception
-    screen = app.session_state["screens"][page]
+    screen = app.session_state["this tab"].open[page]
     assert not screen.link_refusal
-    shown, _ = decode(page, MODELS[page], screen.query())
-    assert shown == state or (page == "test" and shown.but(grid=state.grid) == state)
+    shown, _ = decode(page, MODELS[page], dict(parse_qsl(screen.query())))
+    assert shown == state or (page == "test" and shown.but(grid=state.grid, picture=state.picture) == state)
 
 
 def test_plotly_accepts_our_figures():

@@ -51,7 +51,7 @@ def find_table(rows: Iterator[Row]) -> Layout:
         header = ["", *header]  # R writes no heading over its row names
     width = len(header) or width
     skipped = head[:start]
-    body = _examples(chain(head[start + has_header :], rows), header, width, skipped)
+    body = _examples(chain(head[start + 1 if has_header else start :], rows), header, width, skipped)
     columns = _pack(body, width)
     header = header or [""] * width
     kept = [n for n in range(width) if header[n] or columns[n].strip()]

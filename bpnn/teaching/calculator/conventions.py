@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from bpnn.formats.checked import Checked
+from bpnn.formats.text import counted
 from bpnn.teaching.calculator.problem import Problem
 
 LOSS_NAMES = {"half-squared": "½Σ(t − y)²", "squared": "Σ(t − y)²", "cross-entropy": "cross-entropy"}
@@ -39,7 +40,7 @@ class Conventions(Checked):
         return "b" if self.offset == "bias" else "θ"
 
 
-def stated(problem: Problem, conventions: Conventions) -> list[str]:
+def stated(problem: Problem, conventions: Conventions, updates_applied: int = 0) -> list[str]:
     """Every convention in force, in a few words each."""
     offsets = "biases" if conventions.offset == "bias" else "thresholds (θ = −b)"
     return [
@@ -49,4 +50,5 @@ def stated(problem: Problem, conventions: Conventions) -> list[str]:
         " → ".join(problem.activations),
         f"rate η = {problem.rate:g}",
         f"{conventions.decimals} decimals",
+        *([f"after {counted(updates_applied, 'update')}"] if updates_applied else []),
     ]

@@ -11,6 +11,7 @@ from bpnn.errors import InputError
 from bpnn.network import Network
 from bpnn.optimizers import GradientDescent
 from bpnn.teaching.calculator.problem import MAX_NUMBER, Problem, network_fields
+from bpnn.teaching.paper import drop_specks, on_paper
 
 NUDGE = 1e-6  # the step of the finite difference
 
@@ -59,15 +60,18 @@ class Solution:
 
 
 def _example(problem: Problem) -> tuple[Array, Array]:
-    return np.array([problem.input], np.float64), np.array([problem.target], np.float64)
+    return on_paper([problem.input]), on_paper([problem.target])
 
 
 def _update(problem: Problem, network: Network, x: Array, t: Array) -> None:
     gradients = backward(network, forward(network, x), t, problem.loss)
+    before = [abs(parameter) for parameter in network.parameters]
     if problem.update_biases:
         GradientDescent().step(network.parameters, gradients.parameters, problem.rate)
     else:
         GradientDescent().step(network.weights, gradients.weights, problem.rate)
+    for parameter, size in zip(network.parameters, before, strict=True):
+        drop_specks(parameter, size)
 
 
 @np.errstate(all="ignore")  # extreme numbers show as ∞

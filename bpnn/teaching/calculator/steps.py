@@ -43,6 +43,7 @@ class Step:
     lines: Callable[[], list[Line]]  # written out only when the step is shown
     neurons: tuple[str, ...] = ()
     weights: tuple[str, ...] = ()
+    verdict: str = ""  # it gives the result away, so it is hidden with that
 
 
 def all_steps(working: Working) -> list[Step]:
@@ -69,7 +70,12 @@ class _Steps:
         for layer in reversed(layers):
             yield from self._each("updates", layer, "New weights into", partial(self._learning, 1), layer)
         yield Step(
-            "after", "The loss after the update", self._verdict(), lambda: [working.loss_line(after=True)], outputs
+            "after",
+            "The loss after the update",
+            _SENTENCES["after"],
+            lambda: [working.loss_line(after=True)],
+            outputs,
+            verdict=self._verdict(),
         )
 
     def _each(
@@ -115,10 +121,10 @@ class _Steps:
     def _verdict(self) -> str:
         before, after = self.working.solution.loss, self.working.solution.loss_after
         if after < before:
-            return f"{_SENTENCES['after']} The loss is lower than before: the network has learned a little."
+            return "The loss is lower than before: the network has learned a little."
         if after == before:
-            return f"{_SENTENCES['after']} The loss has not moved."
-        return f"{_SENTENCES['after']} The loss is higher than before: the step overshot. Try a lower learning rate."
+            return "The loss has not moved."
+        return "The loss is higher than before: the step overshot. Try a lower learning rate."
 
 
 def inspection(working: Working, name: str) -> Step:

@@ -12,9 +12,10 @@ from bpnn.teaching.calculator.conventions import LOSS_NAMES
 from bpnn.teaching.calculator.pasting import typed_into
 from bpnn.teaching.calculator.problem import Problem
 from bpnn.teaching.notation import MAX_LAYERS, MAX_NEURONS, layer_letters
-from bpnn.ui.calculator.state import CalculatorScreen, can_undo, edit, memory, undo
-from bpnn.ui.framework.components import panel, views
-from bpnn.ui.framework.screen import declared_options, number_box, row
+from bpnn.ui.calculator.state import CalculatorScreen, can_undo, edit, removed_cells, undo
+from bpnn.ui.framework.boxes import number_box, number_field, text_box
+from bpnn.ui.framework.components import views
+from bpnn.ui.framework.screen import declared_options, row
 
 
 def undo_button(screen: CalculatorScreen) -> None:
@@ -36,42 +37,41 @@ def numbers(screen: CalculatorScreen) -> None:
 
     def resize(text: str) -> None:
         sizes = parse_layers(text)
-        edit(screen, resized(screen.state.problem, sizes, memory().typed, screen.state.seed))
+        edit(screen, resized(screen.state.problem, sizes, removed_cells(), screen.state.seed))
 
     def fill() -> None:
         now = screen.state.problem
+        screen.refused.clear()
         edit(screen, now.but(**cell_fields(now.sizes, now.biases is not None, {}, screen.state.seed)))
 
     def type_in(name: str, text: str) -> None:
         edit(screen, typed_into(screen.state.problem, screen.state.conventions, name, text))
 
     with row():
-        screen.bound(
-            st.text_input,
+        text_box(
+            screen,
             "sizes",
             dashed(problem.sizes),
             resize,
             label="Layer sizes",
             help=f"Inputs first, such as 2-3-1. Up to {MAX_LAYERS} layers of {MAX_NEURONS} neurons.",
-            max_chars=40,
             width=150,
         )
-        screen.bound(
-            number_box, "rate", problem.rate, partial(_change, screen, "rate"), **declared_options(Problem, "rate")
-        )
+        number_box(screen, "rate", problem.rate, partial(_change, screen, "rate"), **declared_options(Problem, "rate"))
         _biases_control(screen, "biases")
-        screen.control(number_box, "seed", width=110)
+        number_field(screen, "seed", width=130)
         screen.button("Fill at random", fill, "Replace every number, using the seed.", icon=":material/casino:")
         undo_button(screen)
-    sheets = views("calculator").sheets(shown_blocks(problem, conventions), partial(describe, conventions=conventions))
-    panel("sheets", sheets, screen.guarded(type_in))
+    blocks = shown_blocks(problem, conventions)
+    sheets = views("calculator").sheets(blocks, partial(describe, conventions=conventions))
+    screen.panel("sheets", sheets, type_in, blocks[0][1])
 
 
 def _biases_control(screen: CalculatorScreen, key: str) -> None:
     def choose(mode: str) -> None:
         now = screen.state.problem
         zeros = dict.fromkeys(cells(now.but(biases=[[0.0] * size for size in now.sizes[1:]])), 0.0)
-        fields = cell_fields(now.sizes, mode != "absent", zeros | memory().typed | cells(now), 0)
+        fields = cell_fields(now.sizes, mode != "absent", zeros | removed_cells() | cells(now), 0)
         edit(screen, now.but(**fields, update_biases=mode != "frozen"))
 
     problem = screen.state.problem
@@ -101,7 +101,7 @@ def conventions(screen: CalculatorScreen) -> None:
         _biases_control(screen, "biases")
         screen.control(st.segmented_control, "conventions.offset")
         screen.control(st.segmented_control, "conventions.written")
-        screen.control(st.number_input, "conventions.decimals", width=140)
+        number_field(screen, "conventions.decimals", width=130)
         for layer, letter in enumerate(layer_letters(len(problem.sizes))[1:]):
             screen.bound(
                 st.selectbox,

@@ -1,10 +1,9 @@
 """What the Calculator shows, and every way in which it can change."""
 
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Annotated, Any, Literal, Self
 
-import streamlit as st
 from pydantic import Field, model_validator
 
 from bpnn.errors import InputError
@@ -15,11 +14,13 @@ from bpnn.teaching.calculator.cells import cells, check_size
 from bpnn.teaching.calculator.conventions import Conventions
 from bpnn.teaching.calculator.presets import PRESETS
 from bpnn.teaching.calculator.problem import Problem
+from bpnn.teaching.calculator.problem_file import Shown
 from bpnn.teaching.calculator.solution import repeat
 from bpnn.teaching.calculator.steps import Phase
 from bpnn.teaching.notation import neuron_names, weight_places
-from bpnn.ui.framework.navigation import page_file
-from bpnn.ui.framework.screen import Screen, screens
+from bpnn.ui.framework.screen import Screen
+from bpnn.ui.framework.tab import held
+from bpnn.ui.runs.handover import Handover
 
 MAX_UPDATES = 50_000
 MAX_UNDO = 30
@@ -50,7 +51,6 @@ class CalculatorState(Checked):
         weights = ["", *weight_places(sizes)]
         if self.weight not in weights or not any(self.focus in names for names in [weights, *neuron_names(sizes)]):
             raise InputError("The network has no such neuron or weight.")
-        _after(self.start, self.applied)  # refuses updates that diverge
         return self
 
     @property
@@ -77,24 +77,23 @@ CalculatorScreen = Screen[CalculatorState]
 
 
 @dataclass
-class Memory:
-    """What a student's calculator remembers beyond the screen."""
+class EditHistory:
+    """What the Calculator's changes have replaced."""
 
     undo: list[dict[str, Any]] = field(default_factory=list)  # what each change replaced
     typed: dict[str, float] = field(default_factory=dict)  # cells that a resize took away, among others
-    playing: bool = False
-    ticked: float = 0.0
 
 
-def memory() -> Memory:
-    return st.session_state.setdefault("calculator memory", Memory())
+def removed_cells() -> dict[str, float]:
+    return held(EditHistory).typed
 
 
 def _commit(screen: CalculatorScreen, **fields: Any) -> None:
-    before = screen.state
-    screen.change(**fields)
-    memory().undo = [*memory().undo, {name: getattr(before, name) for name in fields}][-MAX_UNDO:]
-    memory().typed |= cells(before.problem)
+    before, after, history = screen.state, screen.state.but(**fields), held(EditHistory)
+    _after(after.start, after.applied)  # refuses updates that diverge
+    screen.state = after
+    history.undo = [*history.undo, {name: getattr(before, name) for name in fields}][-MAX_UNDO:]
+    history.typed |= cells(before.problem)
 
 
 def edit(screen: CalculatorScreen, problem: Problem) -> None:
@@ -103,18 +102,33 @@ def edit(screen: CalculatorScreen, problem: Problem) -> None:
     _commit(screen, start=problem, applied=(), preset="", **({} if same_shape else {"focus": "", "weight": ""}))
 
 
-def load(screen: CalculatorScreen, problem: Problem, preset: str = "", conventions: Conventions | None = None) -> None:
-    fresh = {"applied": (), "phase": "forward", "step": 0, "focus": "", "weight": "", "revealed": False}
-    _commit(screen, start=problem, preset=preset, conventions=conventions or screen.state.conventions, **fresh)
-    memory().typed.clear()
+def load(screen: CalculatorScreen, problem: Problem, shown: Shown, **view: Any) -> None:
+    """Undo brings back the problem that was open."""
+    fresh = {"preset": "", "phase": "forward", "step": 0, "focus": "", "weight": "", "revealed": False}
+    applied = (shown.updates_applied,) if shown.updates_applied else ()
+    _commit(
+        screen,
+        start=problem,
+        applied=applied,
+        conventions=shown.conventions or screen.state.conventions,
+        **fresh | view,
+    )
+    removed_cells().clear()
+    screen.refused.clear()
 
 
-def open_in_calculator(problem: Problem, conventions: Conventions, preset: str = "", **view: Any) -> None:
-    """Go there from another page. Undo brings back the problem that was open."""
-    screen = screens().setdefault("calculator", Screen("calculator", CalculatorState(), Note()))
-    load(screen, problem, preset, conventions)
-    screen.change(**view)
-    st.switch_page(page_file("calculator"))
+def arrive(screen: CalculatorScreen) -> None:
+    """Take a problem that another page has sent, and check the updates that a link asks for."""
+    handover = held(Handover)
+    if handover.waiting:
+        (problem, conventions), handover.waiting = handover.waiting, None
+        screen.attempt(partial(load, screen, problem, Shown(conventions=conventions), guessing=False, **handover.view))
+        screen.note = Note()  # an earlier link's instructions and hidden controls were for another problem
+    try:
+        _after(screen.state.start, screen.state.applied)
+    except InputError as error:
+        screen.link_refusal = str(error)
+        screen.change(applied=())
 
 
 def apply_updates(screen: CalculatorScreen, times: int) -> None:
@@ -125,11 +139,12 @@ def apply_updates(screen: CalculatorScreen, times: int) -> None:
 
 
 def can_undo(screen: CalculatorScreen) -> bool:
-    return bool(memory().undo or screen.state.applied)
+    return bool(held(EditHistory).undo or screen.state.applied)
 
 
 def undo(screen: CalculatorScreen) -> None:
-    if memory().undo:
-        screen.change(**{"focus": "", "weight": ""} | memory().undo.pop())
+    screen.refused.clear()
+    if held(EditHistory).undo:
+        screen.change(**{"focus": "", "weight": ""} | held(EditHistory).undo.pop())
     else:  # updates that came with a link
         screen.change(applied=screen.state.applied[:-1])

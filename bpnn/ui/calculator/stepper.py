@@ -3,23 +3,32 @@
 import inspect
 import textwrap
 import time
+from dataclasses import dataclass
 
 import streamlit as st
 
 from bpnn.teaching.calculator.conventions import stated
 from bpnn.teaching.calculator.loops import nested_loops
 from bpnn.teaching.calculator.presets import PRESETS
+from bpnn.teaching.calculator.problem_file import Shown
 from bpnn.teaching.calculator.scene import scene
 from bpnn.teaching.calculator.steps import PHASE_NAMES, Step, inspection
 from bpnn.teaching.calculator.working import Working
-from bpnn.ui.calculator.state import CalculatorScreen, CalculatorState, apply_updates, load, memory
-from bpnn.ui.framework.components import panel, views
+from bpnn.ui.calculator.state import CalculatorScreen, CalculatorState, apply_updates, load
+from bpnn.ui.framework.components import views
+from bpnn.ui.framework.internals import poll
 from bpnn.ui.framework.screen import row
-from bpnn.ui.runs.live import poll
-from bpnn.ui.test.state import tested_demo_problem
+from bpnn.ui.framework.tab import held
+from bpnn.ui.runs.handover import tested_demo_problem
 
 PLAY_SECONDS = 2.5
 _LOOPS = textwrap.dedent("".join(inspect.getsourcelines(nested_loops)[0][1:]))
+
+
+@dataclass
+class Playback:
+    playing: bool = False
+    ticked: float = 0.0
 
 
 def position(state: CalculatorState, steps: list[Step]) -> int:
@@ -38,21 +47,21 @@ def _go(screen: CalculatorScreen, steps: list[Step], place: int) -> None:
 
 def _choose_preset(screen: CalculatorScreen, name: str) -> None:
     if name in PRESETS:
-        load(screen, PRESETS[name].problem, name, PRESETS[name].conventions)
+        load(screen, PRESETS[name].problem, Shown(conventions=PRESETS[name].conventions), preset=name)
     elif name == "demo":
-        load(screen, tested_demo_problem(), name)
+        load(screen, tested_demo_problem(), Shown(), preset=name)
 
 
 def controls(screen: CalculatorScreen, steps: list[Step]) -> None:
     state, place = screen.state, position(screen.state, steps)
     at_end, hidden = place == len(steps) - 1, state.guessing and not state.revealed
-    memory().playing &= not at_end or hidden
+    held(Playback).playing &= not at_end or hidden
 
     def move(by: int) -> None:
         _go(screen, steps, position(screen.state, steps) + by)
 
     def toggle_play() -> None:
-        memory().playing, memory().ticked = not memory().playing, time.monotonic()
+        held(Playback).playing, held(Playback).ticked = not held(Playback).playing, time.monotonic()
 
     with row(vertical_alignment="center"):
         with row(width="content", key="stepper"):
@@ -68,8 +77,10 @@ def controls(screen: CalculatorScreen, steps: list[Step]) -> None:
                 icon_position="right",
                 disabled=at_end,
             )
-            label, icon = ("Stop", ":material/pause:") if memory().playing else ("Play", ":material/play_arrow:")
-            screen.button(label, toggle_play, "Go through the steps by itself.", icon=icon, disabled=at_end, key="play")
+            label, icon = ("Stop", ":material/pause:") if held(Playback).playing else ("Play", ":material/play_arrow:")
+            screen.button(
+                label, toggle_play, "Go through the steps by itself.", icon=icon, disabled=at_end, key="once-play"
+            )
         with row(width="content", vertical_alignment="center"):
             if screen.shows("guessing"):
                 screen.control(st.toggle, "guessing")
@@ -78,7 +89,9 @@ def controls(screen: CalculatorScreen, steps: list[Step]) -> None:
                     "Reveal", lambda: screen.change(revealed=True), "Show this step's result.", disabled=not hidden
                 )
             if at_end and screen.shows("repeat"):
-                screen.button("Apply and go again", lambda: apply_updates(screen, 1), "Keep the new weights.")
+                screen.button(
+                    "Apply and go again", lambda: apply_updates(screen, 1), "Keep the new weights.", key="once-again"
+                )
         if screen.shows("presets"):
             st.space("stretch")
             names = {name: preset.title for name, preset in PRESETS.items()} | {"demo": "Your trained demo network"}
@@ -96,8 +109,8 @@ def controls(screen: CalculatorScreen, steps: list[Step]) -> None:
             )
 
     def play() -> None:
-        if not screen.sharing and time.monotonic() - memory().ticked > 0.9 * PLAY_SECONDS:
-            memory().ticked = time.monotonic()
+        if not screen.sharing and time.monotonic() - held(Playback).ticked > 0.9 * PLAY_SECONDS:
+            held(Playback).ticked = time.monotonic()
             if hidden:
                 screen.change(revealed=True)
             else:
@@ -105,7 +118,7 @@ def controls(screen: CalculatorScreen, steps: list[Step]) -> None:
             st.rerun()
 
     with st.container():
-        if memory().playing:
+        if held(Playback).playing:
             poll(play, PLAY_SECONDS / 2)
 
 
@@ -139,8 +152,7 @@ def stage(screen: CalculatorScreen, working: Working, steps: list[Step]) -> None
         count="" if state.focus else f"Step {place + 1} of {len(steps)}",
         hidden=hidden,
         loops=_LOOPS if with_loops else "",
-        conventions=stated(problem, state.conventions)
-        + [f"after {sum(state.applied):,} updates"] * bool(state.applied),
+        conventions=stated(problem, state.conventions, sum(state.applied)),
         credit=preset.note if preset else "",
     )
-    panel("stage", html, screen.guarded(clicked))
+    screen.panel("stage", html, clicked)

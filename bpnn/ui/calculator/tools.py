@@ -101,30 +101,25 @@ def code(phase: Phase) -> None:
         st.code(f"# {function.__module__.replace('.', '/')}.py\n{inspect.getsource(function)}")
 
 
-def files(screen: CalculatorScreen, working: Working) -> None:
-    downloads = (
-        (
-            "Problem file",
-            "problem.json",
-            partial(write_problem, working.problem, Shown()),
-            "Load it here later, or run `bpnn step` on it.",
-        ),
-        (
-            "Printable solution",
-            "solution.html",
-            partial(exports.printable, working),
-            "Open it and print. It works offline.",
-        ),
-        ("LaTeX", "solution.tex", partial(exports.latex, working), "The whole solution as a LaTeX document."),
-        ("NumPy script", "step.py", partial(exports.script, working), "A short program that prints the same numbers."),
-    )
+def files(screen: CalculatorScreen) -> None:
+    def problem_file() -> str:
+        state = screen.state
+        return write_problem(state.start, Shown(conventions=state.conventions, updates_applied=sum(state.applied)))
+
+    def exported(export: Callable[[Working, int], str]) -> Callable[[], str]:
+        return lambda: export(Working(solve(screen.state.problem), screen.state.conventions), sum(screen.state.applied))
+
     with row():
-        for label, file_name, make, help in downloads:
-            st.download_button(label, make, file_name, help=help, icon=":material/download:", on_click="ignore")
+        help = "The problem as you typed it. Load it here later, or run `bpnn step` on it."
+        screen.download("Problem file", problem_file, "problem.json", help)
+        screen.download(
+            "Printable solution", exported(exports.printable), "solution.html", "Open it and print. It works offline."
+        )
+        screen.download("LaTeX", exported(exports.latex), "solution.tex", "The whole solution as a LaTeX document.")
+        screen.download(
+            "NumPy script", exported(exports.script), "step.py", "A short program that prints the same numbers."
+        )
+    help = "A file saved with “Problem file”. Undo brings back the problem that it replaces."
     screen.uploader(
-        "Load a problem file",
-        lambda _, content: load(screen, read_problem(content)[0]),
-        MAX_FILE_BYTES,
-        type="json",
-        help="A file saved with “Problem file”. Undo brings back the problem that it replaces.",
+        "Load a problem file", lambda _, content: load(screen, *read_problem(content)), MAX_FILE_BYTES, help=help
     )

@@ -8,14 +8,14 @@ from bpnn.fitting.run import Run
 from bpnn.ui.charts.figure import DASHES, SERIES, Figure, axis, figure, line, log_axis
 
 Measure = Literal["loss", "accuracy"]
-Split = Literal["train", "test"]
-SPLIT_NAMES: dict[Split, str] = {"train": "training", "test": "test"}
+SplitName = Literal["train", "test"]
+SPLIT_NAMES: dict[SplitName, str] = {"train": "training", "test": "test"}
 
 
 def _curve(
-    name: str, history: Sequence[Point], split: Split, measure: Measure, colour: str, dash: str, width: float = 2.5
+    name: str, history: Sequence[Point], split: SplitName, measure: Measure, colour: str, dash: str, width: float = 2.5
 ) -> Figure:
-    values = [getattr(getattr(point, split), measure) for point in history]
+    values = [getattr(point.on_curve(split), measure) for point in history]
     return line(name, [point.epoch for point in history], values, colour, dash, width)
 
 
@@ -51,9 +51,11 @@ def run_chart(
         if run.recipe.tolerance:
             traces.append(line("tolerance", epochs["range"], [run.recipe.tolerance] * 2, "neutral", "dot", 2))
         shapes = [
-            _mark(update / run.updates_per_epoch, f"rate {rate:g}", "left") for update, rate in run.recipe.rate_changes
+            _upright(update / run.updates_per_epoch, f"rate {rate:g}", "left")
+            for update, rate in run.recipe.rate_changes
         ]
-        shapes += [_mark(run.epoch, "diverged", "right")] * (run.stop == "diverged")
+        if run.stop == "diverged":
+            shapes.append(_upright(run.epoch, "diverged", "right"))
     return figure(
         f"Training and test {measure} by epoch",
         traces,
@@ -65,7 +67,7 @@ def run_chart(
     )
 
 
-def _mark(epoch: float, text: str, anchor: str) -> Figure:
+def _upright(epoch: float, text: str, anchor: str) -> Figure:
     label = {"text": text, "textposition": "end", "textangle": 0, "xanchor": anchor, "yanchor": "top"}
     style = {"color": "rgba(134,138,150,.9)", "width": 1.5}
     return {"type": "line", "x0": epoch, "x1": epoch, "yref": "paper", "y0": 0, "y1": 1, "line": style, "label": label}
@@ -73,7 +75,7 @@ def _mark(epoch: float, text: str, anchor: str) -> Figure:
 
 def comparison_chart(runs: Mapping[str, Run], measure: Measure, height: int = 300, by_update: bool = False) -> Figure:
     """Each run's training loss, or its test accuracy."""
-    split: Split = "train" if measure == "loss" else "test"
+    split: SplitName = "train" if measure == "loss" else "test"
     traces = [
         _curve(name, run.history, split, measure, SERIES[n], DASHES[n]) for n, (name, run) in enumerate(runs.items())
     ]

@@ -6,6 +6,7 @@ import numpy as np
 
 from bpnn.activations import ACTIVATIONS
 from bpnn.arrays import Array
+from bpnn.backprop import forward
 from bpnn.data.demo import as_pixels
 from bpnn.fitting.dataset import Dataset, Split
 from bpnn.fitting.run import Run
@@ -19,6 +20,7 @@ from bpnn.ui.framework.components import chart, panel, views
 MAX_EDGES = 900
 MAX_TILES = 40
 MAP_SIDE = 80
+UNDECIDED = 1e-3
 
 
 def is_drawable(network: Network) -> bool:
@@ -50,15 +52,28 @@ def _demo_rows(network: Network, data: Dataset) -> list[list[dict[str, object]]]
     return [pictures[first : first + 3] for first in range(0, len(pictures), 3)]
 
 
-def decision_map(network: Network, data: Dataset, height: int) -> Figure:
+def _plane(data: Dataset, side: int) -> tuple[float, float, Split]:
+    """The ends of a square around the data, and a grid of points over it, row by row from the top."""
     low, high = float(data.train.x.min()) - 0.3, float(data.train.x.max()) + 0.3
-    ticks = low + (np.arange(MAP_SIDE) + 0.5) * (high - low) / MAP_SIDE
+    ticks = low + (np.arange(side) + 0.5) * (high - low) / side
     points: Array = np.stack(np.meshgrid(ticks, ticks[::-1]), axis=-1).reshape(-1, 2)
-    y = outputs(network, Split(points, np.zeros(len(points), int)))
+    return low, high, Split(points, np.zeros(len(points), int))
+
+
+def hidden_maps(network: Network, data: Dataset) -> list[str]:
+    """For each neuron of the first hidden layer, a picture of its output over the plane, from off to on."""
+    y, off = forward(network, _plane(data, 20)[2].inputs()).y[0], ACTIVATIONS[network.activations[0]].off
+    return [signed_picture(level.reshape(20, 20)) for level in (2 * (y - off) / (1 - off) - 1).T]
+
+
+def decision_map(network: Network, data: Dataset, height: int) -> Figure:
+    low, high, grid = _plane(data, MAP_SIDE)
+    y = outputs(network, grid)
     with np.errstate(all="ignore"):
         lead = ((y[:, 1] - y[:, 0]) / (1 - ACTIVATIONS[network.activations[-1]].off)).reshape(MAP_SIDE, MAP_SIDE)
+    side = np.sign(lead) if np.abs(lead).max() > UNDECIDED else 0  # or rounding errors would draw a boundary
     backdrop = {
-        "source": signed_picture(0.15 * np.sign(lead) + 0.4 * lead.clip(-1, 1)),  # the jump at 0 draws the boundary
+        "source": signed_picture(0.15 * side + 0.4 * lead.clip(-1, 1)),  # the jump at 0 draws the boundary
         **{"xref": "x", "yref": "y", "x": low, "y": high, "sizex": high - low, "sizey": high - low},
         **{"sizing": "stretch", "layer": "below"},
     }

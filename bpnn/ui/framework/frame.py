@@ -6,11 +6,12 @@ from contextlib import contextmanager
 import streamlit as st
 
 from bpnn.errors import InputError
-from bpnn.formats.links import Note, State, decode
-from bpnn.ui.framework.components import add_styles, notice, panel, show_address, views
+from bpnn.formats.links import State, decode
+from bpnn.ui.framework.components import add_styles, notice, views
 from bpnn.ui.framework.navigation import PAGES, ensure_navigation
-from bpnn.ui.framework.screen import Screen, row, screens
-from bpnn.ui.framework.share import share_dialog
+from bpnn.ui.framework.screen import Screen, row
+from bpnn.ui.framework.share import offer_sharing
+from bpnn.ui.framework.tab import Tab, begin_run
 
 
 @contextmanager
@@ -20,34 +21,42 @@ def page(
     """`hint` says what to try. `controls` are those that a teacher may hide, by a lasting id."""
     ensure_navigation()
     add_styles()
-    for other in screens().values():  # the Back button can leave a page with Share open
-        other.sharing &= other.page == name
-    # Only a first visit reads the address. After that the state leads, and the address follows.
-    screen = screens().get(name)
-    if screen is None:
-        state, note, trouble = model(), Note(), ""
-        if "v" in st.query_params or "s" in st.query_params:
-            try:
-                state, note = decode(name, model, st.query_params)
-            except InputError as error:
-                trouble = f"{error} The page has opened with its usual settings."
-        screen = screens()[name] = Screen(name, state, note)
-        screen.link_refusal = trouble
-
+    tab = begin_run(name)
+    screen = _screen(tab, name, model)
     with row(vertical_alignment="center", wrap=False, key="heading"):
         st.html(views("shell").heading(title or PAGES[name].title, hint))
-        screen.sharing |= st.button(
-            "Share", icon=":material/qr_code_2:", help="A link and a QR code for exactly this screen."
-        )
-    with st.container(key="notes"):
+        help = "A link and a QR code for exactly this screen."
+        screen.button("Share", lambda: setattr(screen, "sharing", True), help, icon=":material/qr_code_2:")
+    notes = st.container(key="notes")
+    if tab.events or tab.actions:
+        screen.refusal = screen.link_refusal = ""
+        with notes, st.spinner("Working…"):
+            tab.act()
+    with st.container(key="body"):
+        yield screen
+    screen.is_fresh_link = False
+    with notes:
         if screen.link_refusal:
             notice(screen.link_refusal, "problem")
         if screen.note.title or screen.note.instructions:
             st.html(views("shell").note(screen.note))
-    with st.container(key="body"):
-        yield screen
-    panel("refusal", views("shell").refusal(screen.refusal), lambda *_: None)
-    screen.refusal = ""
-    show_address(name, list(PAGES), screen.query())
-    if screen.sharing:
-        share_dialog(screen, controls)
+    screen.panel("refusal", views("shell").refusal(screen.refusal), lambda *_: None)
+    tab.send(name)
+    offer_sharing(screen, controls)
+
+
+def _screen(tab: Tab, name: str, model: type[State]) -> Screen[State]:
+    """Only a link that is opened is read from the address. After that the state leads, and the address follows."""
+    for other in tab.open.values():
+        if isinstance(other, Screen) and other.name != name:
+            other.sharing, other.refusal = False, ""
+    if isinstance(known := tab.open.get(name), Screen):
+        return known
+    screen = tab.open[name] = Screen(name, *tab.restored(name, model))
+    if link := tab.take_link(name):
+        try:
+            screen.state, screen.note = decode(name, model, link)
+            screen.is_fresh_link = True
+        except InputError as error:
+            screen.link_refusal = f"{error} The page has opened without it."
+    return screen

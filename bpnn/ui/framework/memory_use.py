@@ -5,6 +5,7 @@ import gc
 import platform
 import threading
 import time
+from collections.abc import Callable
 
 import streamlit as st
 from threadpoolctl import threadpool_limits
@@ -15,18 +16,20 @@ _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 _M_ARENA_MAX = -8
 
 
-def _sweep() -> None:
+def _sweep(free: Callable[[], None]) -> None:
     """A closed session is a tangle of cycles that holds its runs, and Python's own full collections are too rare."""
     while True:
         time.sleep(SWEEP_SECONDS)
+        free()
         gc.collect()
         if _GLIBC:
             _GLIBC.malloc_trim(0)
 
 
 @st.cache_resource(show_spinner=False)
-def keep_memory_small() -> None:
+def keep_memory_small(_free: Callable[[], None]) -> None:
+    """`_free` is called before each sweep, to let go of what is no longer needed."""
     threadpool_limits(1)  # the workers have the cores, and one thread gives the same numbers as theirs
     if _GLIBC:
         _GLIBC.mallopt(_M_ARENA_MAX, 1)
-    threading.Thread(target=_sweep, daemon=True).start()
+    threading.Thread(target=_sweep, args=[_free], daemon=True).start()

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 import streamlit as st
-from streamlit.navigation.page import StreamlitPage
 
 from bpnn.ui.framework.components import ASSETS
+from bpnn.ui.framework.holdings import free_the_abandoned
 from bpnn.ui.framework.memory_use import keep_memory_small
 from bpnn.ui.serve import app_folder
 
@@ -31,8 +31,17 @@ def page_file(name: str) -> str:
     return str(app_folder() / "pages" / f"{name}.py")
 
 
-def navigation() -> StreamlitPage:
-    keep_memory_small()
+def go_to(name: str) -> None:
+    st.switch_page(page_file(name))
+
+
+def base_path() -> str:
+    """Such as /class/bpnn, or empty."""
+    return f"/{st.get_option('server.baseUrlPath').strip('/')}".removesuffix("/")
+
+
+def navigation() -> st.Page:
+    keep_memory_small(free_the_abandoned)
     st.session_state["navigated"] = True
     st.set_page_config(page_icon=ASSETS / "icon.svg", layout="wide")
     pages = [

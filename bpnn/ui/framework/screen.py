@@ -4,89 +4,154 @@ The state is one checked value. Widgets only show it and ask for changes, so it 
 a link can carry it whole.
 """
 
-import math
+import secrets
 import threading
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext
-from typing import Any, Generic
+from functools import partial
+from typing import Any, NamedTuple
 
 import streamlit as st
-from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
-from streamlit.runtime.scriptrunner import get_script_run_ctx
+from markupsafe import Markup
 
 from bpnn.errors import InputError
 from bpnn.formats.checked import Checked, choices_of
-from bpnn.formats.links import Note, State, encode
+from bpnn.formats.links import Note, State
+from bpnn.ui.framework.components import panel, views
+from bpnn.ui.framework.internals import take_upload
+from bpnn.ui.framework.tab import Event, Work, tab
 
 _LARGE_FILE = threading.Lock()  # large files are read one at a time, which bounds the server's memory
 
 
-class Screen(Generic[State]):
+class RefusedText(NamedTuple):
+    text: str
+    message: str
+    typed_over: str | None  # what the box showed; once that changes, the refusal is out of date
+
+
+class Screen(Work[State]):
     def __init__(self, page: str, state: State, note: Note) -> None:
-        self.page, self.state, self.note = page, state, note
+        super().__init__(page, state, note)
+        self.id = secrets.token_hex(4)
         self.refusal = ""  # why the last action was refused
-        self.link_refusal = ""  # why the link was refused; shown until the student does something
+        self.link_refusal = ""  # shown until the student does something
+        self.refused: dict[tuple[str, str], RefusedText] = {}  # by panel and box, until each is mended
+        self.is_fresh_link = False  # during the first run after a link was opened
         self.sharing = False
         self.not_in_link = ""  # what a link cannot carry
-        self._generations: dict[str, int] = {}
+        self._handled: dict[str, int] = {}
+        self._generations: dict[str, tuple[int, object]] = {}
 
     def shows(self, control: str) -> bool:
         return control not in self.note.hidden
 
-    def change(self, **fields: Any) -> None:
-        self.state = self.state.but(**fields)
+    def require_mended(self, *panels: str) -> None:
+        """For an action that would otherwise go ahead with a value other than the one on screen.
 
-    def query(self) -> dict[str, str]:
-        return encode(self.page, self.state, self.note)
+        `panels` are the beginnings of their keys.
+        """
+        for (where, _), refused in self.refused.items():
+            if where.startswith(panels):
+                raise InputError(f"{refused.message} Mend that first.")
 
-    def guarded(self, action: Callable[..., Any]) -> Callable[..., None]:
-        """An action whose refusal is shown as a message, with the state left as it was."""
+    def attempt(self, action: Callable[..., Any], *arguments: Any) -> None:
+        """A refusal is shown as a message, with the state left as it was."""
+        try:
+            action(*arguments)
+        except InputError as error:
+            self.refusal = str(error)
 
-        def attempt(*arguments: Any) -> None:
-            self.link_refusal = ""
-            try:
-                action(*arguments)
-            except InputError as error:
-                self.refusal = str(error)
-
-        return attempt
+    def _queue(self, action: Callable[..., Any], widget_key: str = "") -> Callable[[], None]:
+        return partial(tab().actions.append, (widget_key, partial(self.attempt, action)))
 
     def button(self, label: str, action: Callable[[], Any], help: str, **options: Any) -> None:
-        st.button(label, on_click=self.guarded(action), help=help, **options)
+        st.button(label, on_click=self._queue(action), help=help, **options)
+
+    def download(self, label: str, make: Callable[[], str | bytes], file_name: str, help: str) -> None:
+        """The file is made after the click, so it has every edit. Streamlit's own button would make it as drawn."""
+
+        def hand_out() -> None:
+            content = make()
+            tab().hand_out(file_name, content.encode() if isinstance(content, str) else content)
+
+        self.button(label, hand_out, help, icon=":material/download:", key=f"download-{file_name}")
 
     def uploader(self, label: str, take: Callable[[str, bytes], Any], max_bytes: int, **options: Any) -> None:
-        """Hands over a file's name and content once, and frees it: Streamlit would keep it for the whole session."""
-        generation = self._generations.get(label, 0)
-        name = f"{self.page}-{label}-{generation}"
+        """Hands over a file's name and content, and is then empty again."""
+        generation, _ = self._generations.get(label, (0, None))
+        key = f"{self.id}-{label}-{generation}"
 
-        def received() -> None:
-            if file := st.session_state[name]:
-                self._generations[label] = generation + 1
-                content = file.getvalue()
-                if (context := get_script_run_ctx()) and isinstance(
-                    context.uploaded_file_mgr, MemoryUploadedFileManager
-                ):
-                    context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
+        def received(file: Any) -> None:
+            if file:
+                self._generations[label], content = (generation + 1, None), take_upload(file)
                 with _LARGE_FILE if len(content) > 2**20 else nullcontext():
                     take(file.name, content)
 
-        st.file_uploader(
-            label, key=name, on_change=self.guarded(received), max_upload_size=-(-max_bytes // 2**20), **options
-        )
+        megabytes = -(-max_bytes // 2**20)
+        st.file_uploader(label, key=key, on_change=self._queue(received, key), max_upload_size=megabytes, **options)
+
+    def panel(
+        self,
+        key: str,
+        html: Markup,
+        on_event: Callable[[str, str], Any],
+        texts: Mapping[str, str] = {},
+        **options: Any,
+    ) -> None:
+        """`on_event` gets a clicked element's data-action, or an edited box's name and text.
+
+        `texts` is what each box shows. A text that is refused stays in its box, with the reason underneath.
+        """
+        self.listen(key, on_event, texts)
+        self.refused = {
+            (where, box): refused
+            for (where, box), refused in self.refused.items()
+            if where != key or refused.typed_over == texts.get(box)
+        }
+        own = {box: refused for (where, box), refused in self.refused.items() if where == key}
+        if own:
+            html += views("shell").refusals([refused.message for refused in own.values()])
+        handled = self._handled.setdefault(key, tab().handled)
+        panel(key, html, handled, {box: refused.text for box, refused in own.items()}, **options)
+
+    def listen(self, key: str, on_event: Callable[[str, str], Any], texts: Mapping[str, str]) -> None:
+        def handle(event: Event) -> None:
+            self._handled[key] = event.number
+            if event.text is None:
+                return self.attempt(on_event, event.name, "")
+            try:
+                on_event(event.name, event.text)
+                self.refused.pop((key, event.name), None)
+            except InputError as error:
+                self.refused[key, event.name] = RefusedText(event.text, str(error), texts.get(event.name))
+
+        tab().handlers[self.name, key] = handle
 
     def bound(
         self, widget: Callable[..., Any], key: str, value: Any, on_change: Callable[[Any], Any], **options: Any
     ) -> None:
         """A widget that shows `value` and reports a new one."""
-        generation = self._generations.get(key, 0)
-        if st.session_state.get(f"{self.page}-{key}-{generation}", value) != value:
-            # A new key, or the old value in a message already on its way from the browser would count as an edit.
-            generation = self._generations[key] = generation + 1
-        name = f"{self.page}-{key}-{generation}"
+        choices = list(map(options.get("format_func", str), options.get("options", ())))
+        generation, old_choices = self._generations.get(key, (0, choices))
+        if choices != old_choices or st.session_state.get(f"{self.id}-{key}-{generation}", value) != value:
+            generation += 1  # or the old value, in a message already on its way, would count as an edit
+        self._generations[key], name = (generation, choices), f"{self.id}-{key}-{generation}"
         st.session_state.setdefault(name, value)
         if widget in (st.segmented_control, st.pills):
             options.setdefault("required", True)
-        widget(key=name, on_change=self.guarded(lambda: on_change(st.session_state[name])), **options)
+        widget(key=name, on_change=self._queue(on_change, name), **options)
+
+    def field(self, path: str) -> tuple[Any, dict[str, Any]]:
+        """The value of a field of the state, such as "recipe.rate", and its label, help and bounds."""
+        *owners, name = path.split(".")
+        owner: Checked = self.state
+        for part in owners:
+            owner = getattr(owner, part)
+        return getattr(owner, name), declared_options(type(owner), name)
+
+    def put(self, path: str, value: Any) -> None:
+        self.state = _with(self.state, path, value)
 
     def control(
         self,
@@ -96,19 +161,11 @@ class Screen(Generic[State]):
         names: Mapping[Any, str] | None = None,
         **options: Any,
     ) -> None:
-        """A widget for a field of the state, such as "recipe.rate". Its label, help and bounds are the field's."""
-        *owners, name = path.split(".")
-        owner: Checked = self.state
-        for part in owners:
-            owner = getattr(owner, part)
-
-        def put(value: Any) -> None:
-            self.state = _with(self.state, path, value)
-
-        declared = declared_options(type(owner), name)
+        """One of Streamlit's widgets for a field of the state."""
+        value, declared = self.field(path)
         if names:
             declared |= {"options": list(names), "format_func": names.get}
-        self.bound(widget, path, getattr(owner, name), on_change or put, **declared | options)
+        self.bound(widget, path, value, on_change or partial(self.put, path), **declared | options)
 
 
 def declared_options(model: type[Checked], name: str) -> dict[str, Any]:
@@ -123,8 +180,6 @@ def declared_options(model: type[Checked], name: str) -> dict[str, Any]:
                 "max_value": getattr(limit, "le", None),
             }
             options |= {option: field.annotation(bound) for option, bound in bounds.items() if bound is not None}
-        elif field.annotation is str and hasattr(limit, "max_length"):
-            options["max_chars"] = limit.max_length
     return options
 
 
@@ -156,21 +211,3 @@ def lazy_tabs(screen: Screen[Any], labels: Mapping[str, str]) -> str | None:
         wrap=True,
     )
     return view
-
-
-def number_box(width: int = 140, **options: Any) -> None:
-    """A number input that shows all of a decimal's digits, where Streamlit's own would round it to two."""
-    if isinstance(options["min_value"], float):
-        size = st.session_state[options["key"]] or 0.01  # the steps suit the number: 0.001 for a rate of 0.003
-        options |= {"format": "%g", "step": 10.0 ** math.floor(math.log10(max(0.99 * size, 1e-9)))}
-    st.number_input(width=width, **options)
-
-
-def screens() -> dict[str, Screen[Any]]:
-    """This student's screens, for the pages that they have opened."""
-    return st.session_state.setdefault("screens", {})
-
-
-def is_sharing() -> bool:
-    """While Share is open, nothing may redraw the whole page: that would drop what is being typed there."""
-    return any(screen.sharing for screen in screens().values())

@@ -3,7 +3,6 @@
 import math
 import random
 from collections.abc import Callable, Sequence
-from itertools import count
 
 import streamlit as st
 
@@ -11,11 +10,10 @@ from bpnn.fitting.batches import Batches
 from bpnn.fitting.history import Point, measure
 from bpnn.fitting.run import Run
 from bpnn.pool.job import QUICKEST_TICK, Job
-from bpnn.ui.framework.screen import is_sharing
+from bpnn.ui.framework.internals import poll
 from bpnn.ui.runs.student import pool
 
 POLLS_A_SECOND = 30  # for the whole server
-_POLLERS = count()
 
 
 def poll_seconds() -> float:
@@ -27,20 +25,12 @@ def is_running(jobs: Sequence[Job]) -> bool:
     return any(job.running for job in jobs)
 
 
-def poll(view: Callable[[], None], every: float) -> None:
-    """Run a view now, and again every so many seconds until the whole page is next drawn."""
-    # A fragment's id comes from its name. With the same id as before, a poll that crosses a full run on the way would
-    # make Streamlit drop that run's last messages, and the page would be stuck.
-    view.__qualname__ += str(next(_POLLERS))
-    st.fragment(view, run_every=every)()
-
-
 def live(jobs: Sequence[Job], draw: Callable[[], None], was_running: bool) -> None:
     """`was_running` is what the rest of the page was drawn for. When that changes, all of it is drawn again."""
     every = poll_seconds() * random.uniform(0.8, 1.25)  # or a class that starts together would poll in bursts
 
     def view() -> None:
-        if not (is_sharing() or (is_running(jobs) and 0.3 < poll_seconds() / every < 2)):
+        if not (is_running(jobs) and 0.3 < poll_seconds() / every < 2):
             st.rerun()
         for job in jobs:
             job.tick = every
@@ -76,9 +66,15 @@ def waiting_note(job: Job) -> str:
     return f"The server is shared with {others} other runs: {at_most} {math.ceil(pool().seconds_left(job))} s left."
 
 
+def latest_point(run: Run, job: Job) -> Point:
+    """The figures of the network as it stands, which may be between two points of its history."""
+    if run.history[-1].updates == run.updates:
+        return run.history[-1]
+    return measure(run.network, Batches(job.data.dataset, run.recipe), run.updates)
+
+
 def current_history(run: Run, job: Job) -> tuple[Point, ...]:
-    """A run that is paused between two points is measured where it stands, so that one update shows."""
-    data = job.data.dataset
-    if run.stop or run.history[-1].updates == run.updates or (job.running and not job.pace):
+    """With a point for where a paused or slow run stands, so that one update shows."""
+    if run.history[-1].updates == run.updates or (job.running and not job.pace):
         return run.history
-    return (*run.history, measure(run.network, Batches(data, run.recipe), run.updates))
+    return (*run.history, latest_point(run, job))

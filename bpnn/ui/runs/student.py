@@ -1,11 +1,11 @@
 """One student's runs and networks, and the server's pool and data that all students share."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import streamlit as st
-from streamlit import runtime
-from streamlit.runtime.scriptrunner import get_script_run_ctx
+from cachetools import LRUCache
 
 from bpnn.data.kinds import BUILT_IN
 from bpnn.data.tables import Table, table_dataset
@@ -15,6 +15,7 @@ from bpnn.pool.job import TO_THE_END, Job
 from bpnn.pool.scheduler import Pool
 from bpnn.pool.shared import SharedData
 from bpnn.storage import Model
+from bpnn.ui.framework.tab import held, tab
 from bpnn.ui.runs.experiments import DataChoice, Experiment
 
 MAX_TABLES = 3
@@ -33,15 +34,13 @@ def _built_in(kind: str) -> SharedData:
 
 @dataclass
 class Student:
-    session_id: str
+    is_present: Callable[[], bool] = field(default_factory=lambda: tab().holdings.is_present)
     runs: dict[str, Job] = field(default_factory=dict)  # one for each kind of data
-    loaded: dict[str, Model] = field(default_factory=dict)  # from files; each stands until the next Start
-    tables: dict[str, Table] = field(default_factory=dict)  # uploads, by digest
+    loaded: dict[str, Model] = field(default_factory=dict)  # from files, one for each kind of data
+    testing_loaded: set[str] = field(default_factory=set)  # the kinds for which Test asks the file, not the run
+    tables: LRUCache[str, Table] = field(default_factory=lambda: LRUCache(MAX_TABLES))  # uploads, by digest
     encoded: SharedData | None = None  # the table that was last used
-    newest: str | None = None  # what the Test page should turn to
-
-    def is_present(self) -> bool:
-        return not runtime.exists() or runtime.get_instance().is_active_session(self.session_id)
+    newest: str | None = None  # the kind that the Test page should turn to
 
     def data(self, choice: DataChoice) -> SharedData:
         if choice.demo:
@@ -58,10 +57,6 @@ class Student:
         self.encoded = SharedData(choice, table_dataset(table, table.names[file.label - 1]))
         return self.encoded
 
-    def add_table(self, digest: str, table: Table) -> None:
-        others = [(other, kept) for other, kept in self.tables.items() if other != digest]
-        self.tables = dict([*others, (digest, table)][-MAX_TABLES:])
-
     def job(self, choice: DataChoice, recipe: Recipe) -> Job:
         return Job(self.data(choice), recipe, self.is_present)
 
@@ -74,22 +69,23 @@ class Student:
         """Make this the student's run for its kind of data."""
         if self.runs.get(kind, job) is not job:
             self.drop(kind)
-        self.runs[kind], self.newest = job, kind
-        self.loaded.pop(kind, None)
+        self.runs[kind] = job
+        self.test_next(kind, loaded=False)
+
+    def test_next(self, kind: str, loaded: bool) -> None:
+        self.newest = kind
+        (self.testing_loaded.add if loaded else self.testing_loaded.discard)(kind)
 
     def drop(self, kind: str) -> None:
         if job := self.runs.pop(kind, None):
             pool().pause(job)
 
     def model(self, kind: str) -> Model | None:
-        if kind in self.loaded:
+        if kind in self.testing_loaded:
             return self.loaded[kind]
         job = self.runs.get(kind)
         return Model.of(job.run, job.data.dataset) if job and (job.run.updates or job.run.stop) else None
 
 
 def student() -> Student:
-    if "student" not in st.session_state:
-        context = get_script_run_ctx()
-        st.session_state["student"] = Student(context.session_id if context else "")
-    return st.session_state["student"]
+    return held(Student)

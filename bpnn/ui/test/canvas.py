@@ -1,72 +1,101 @@
-"""The drawing canvas, with Clear and Undo, and a drawing that outlasts a visit to another page."""
+"""The drawing canvas, with Clear and Undo.
+
+The drawing is made from the strokes, never from the canvas's pixels, which a browser may scramble for privacy.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from itertools import groupby
+from typing import Any, Literal
 
 import streamlit as st
 from PIL.Image import Image
 
-from bpnn.data.pictures import open_picture
+from bpnn.data.pictures import draw_strokes
 from bpnn.ui.framework.screen import row
-from bpnn.ui.test.state import TestScreen, desk
+from bpnn.ui.framework.tab import held
+from bpnn.ui.test.state import MAX_STROKES, Strokes, TestScreen, work
 
-SIDE = 280
+SIDE, INK = 280, "#16171c"
+MAX_POINTS = 1000  # of a stroke; a longer one is thinned out
+PENS = {"digit": 18, "shape": 26}
+CanvasName = Literal["digit", "shape"]
 
 
 @dataclass
-class Drawing:
-    strokes: list[Any] = field(default_factory=list)
-    opening: dict[str, Any] = field(default_factory=dict)  # the canvas reloads whenever this changes
-    png: bytes | None = None
-    wiped: list[Any] = field(default_factory=list)  # what Clear took away
-
-    def show(self, strokes: list[Any]) -> None:
-        self.strokes, self.opening = strokes, {"objects": strokes, "edition": self.opening.get("edition", 0) + 1}
-
-    def undo(self) -> None:
-        if self.strokes:
-            self.show(self.strokes[:-1])
-        else:
-            self.show(self.wiped)
-            self.wiped = []
+class _Canvas:
+    loaded: dict[str, Any] = field(default_factory=dict)  # the canvas reloads whenever this changes
+    reported: Strokes = ()  # what it last said that it shows
+    wiped: Strokes = ()  # what Clear took away
 
 
-def canvas(screen: TestScreen, name: str, pen: int, on_clear: Callable[[], None]) -> Image | None:
-    """The drawing, if it has changed since the last run."""
+class _Canvases(dict[str, _Canvas]):
+    pass
+
+
+def drawing(name: CanvasName) -> Image:
+    return draw_strokes(work().state.strokes.get(name, ()), PENS[name], SIDE)
+
+
+def _as_path(stroke: tuple[tuple[int, int], ...], pen: int) -> dict[str, Any]:
+    (x, y), *_ = stroke
+    path = [["M", x + 0.01, y], *(["L", *point] for point in stroke)]  # a dot, too, needs some length
+    style = {"stroke": INK, "strokeWidth": pen, "strokeLineCap": "round", "strokeLineJoin": "round", "fill": None}
+    return {"type": "Path", "path": path, **style}
+
+
+def _as_strokes(paths: list[dict[str, Any]]) -> Strokes:
+    """Each command of a path begins with a point that the pen passed."""
+    strokes = []
+    for path in paths[-MAX_STROKES:]:
+        points = [point for point, _ in groupby((round(x), round(y)) for _, x, y, *_ in path.get("path", ()))]
+        strokes.append(tuple(points[:: 1 + len(points) // MAX_POINTS]))
+    return tuple(filter(None, strokes))
+
+
+def canvas(screen: TestScreen, name: CanvasName, on_change: Callable[[], None]) -> None:
     from streamlit_drawable_canvas import st_canvas  # importing it needs a running server
 
-    drawing: Drawing = desk().drawings.setdefault(name, Drawing())
-    key = f"canvas-{name}"
+    own, key = held(_Canvases).setdefault(name, _Canvas()), f"canvas-{name}-{screen.id}"
+
+    def strokes() -> Strokes:
+        return work().state.strokes.get(name, ())
+
+    def load() -> None:
+        paths = [_as_path(stroke, PENS[name]) for stroke in strokes()]
+        own.loaded = {"objects": paths, "edition": own.loaded.get("edition", 0) + 1}
+
+    def put(new: Strokes) -> None:
+        work().change(strokes=work().state.strokes | {name: new})
+        on_change()
+
+    def clear() -> None:
+        own.wiped = strokes() or own.wiped
+        put(())
+        load()
+
+    def undo() -> None:
+        earlier, own.wiped = (strokes()[:-1], own.wiped) if strokes() else (own.wiped, ())
+        put(earlier)
+        load()
+
     if key not in st.session_state:
-        drawing.show(drawing.strokes)
+        own.reported = strokes()
+        load()
     result = st_canvas(
-        stroke_width=pen,
-        stroke_color="#16171c",
+        stroke_width=PENS[name],
+        stroke_color=INK,
         background_color="#ffffff",
         width=SIDE,
         height=SIDE,
-        initial_drawing=drawing.opening,
-        return_image_data=True,
+        initial_drawing=own.loaded,
         key=key,
     )
-    changed = result.image_bytes is not None and result.image_bytes != drawing.png
-    if changed:
-        drawing.png, drawing.strokes = result.image_bytes, result.json_data["objects"]
-
-    def clear() -> None:
-        drawing.wiped = drawing.strokes or drawing.wiped
-        drawing.show([])
-        on_clear()
-
+    if (reported := _as_strokes(result.json_data["objects"])) != own.reported:
+        own.reported = reported
+        if reported != strokes():
+            put(reported)
     with row(wrap=False, width=SIDE):
         screen.button("Clear", clear, "Wipe the canvas.", icon=":material/ink_eraser:", width="stretch")
-        screen.button(
-            "Undo",
-            drawing.undo,
-            "Take back the last stroke, or Clear.",
-            icon=":material/undo:",
-            width="stretch",
-            disabled=not (drawing.strokes or drawing.wiped),
-        )
-    return open_picture(result.image_bytes) if changed else None
+        help, is_blank = "Take back the last stroke, or Clear.", not (strokes() or own.wiped)
+        screen.button("Undo", undo, help, icon=":material/undo:", width="stretch", disabled=is_blank)

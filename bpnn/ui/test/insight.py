@@ -1,25 +1,29 @@
-"""How a network decides on a digit: the stages, the layers, the evidence, disturbing it and correcting it."""
+"""How a network decides on a digit: the stages, the layers, the evidence and disturbing it."""
 
 import numpy as np
 import streamlit as st
 
 from bpnn.arrays import Array
 from bpnn.errors import InputError
-from bpnn.inference import CORRECTION_UPDATES, Answer, ask, evidence, teach
+from bpnn.inference import Answer, ask, evidence
 from bpnn.storage import Model
 from bpnn.ui.charts.rasters import ink_picture, signed_picture, to_unit
 from bpnn.ui.framework.components import panel, views
-from bpnn.ui.framework.screen import lazy_tabs, row
-from bpnn.ui.test.state import Disturbance, TestScreen, TestState, desk
+from bpnn.ui.framework.screen import lazy_tabs
+from bpnn.ui.test import corrections
+from bpnn.ui.test.state import Disturbance, TestScreen, TestState
 
 VIEWS = {"stages": "Stages", "layers": "Layers", "why": "Why?", "disturb": "Disturb it", "teach": "Correct it"}
 
 
 def alterations(state: TestState, has_stages: bool) -> str:
     """A reminder of what shapes the answer but may be out of sight."""
-    notes = ["This digit came with the link. A new one replaces it."] * bool(state.picture and not has_stages)
-    notes += ["Centring is off."] * (not state.centring and state.digit_from != "example")
-    return " ".join(notes + ["The picture is disturbed."] * (state.disturbance != Disturbance()))
+    notes = {
+        "This digit is kept as the network received it. A new one replaces it.": state.picture and not has_stages,
+        "Centring is off.": not state.centring and state.digit_from != "example",
+        "The picture is disturbed.": state.disturbance != Disturbance(),
+    }
+    return " ".join(note for note, applies in notes.items() if applies)
 
 
 def show(
@@ -47,7 +51,7 @@ def show(
             pictures = [signed_picture(1.5 * values) for values in (to_unit(slopes * pixels), slopes)]
             panel("why", views("test").why(title, answer, *pictures))
         else:
-            _correct(screen, model, original, pixels)
+            corrections.offer(screen, original, pixels)
 
 
 def _activity(answer: Answer) -> list[tuple[str, int, int]]:
@@ -66,22 +70,3 @@ def _disturb(screen: TestScreen) -> None:
             with column:
                 screen.control(st.slider, f"disturbance.{name}", step={"noise": 0.05, "degrees": 5}.get(name, 1))
     screen.button("Put it back", lambda: screen.change(disturbance=Disturbance()), "Set all four sliders to 0.")
-
-
-def _correct(screen: TestScreen, model: Model, original: Model, pixels: Array) -> None:
-    def clicked(label: str, _: str) -> None:
-        taught, levels = teach(model, pixels, int(label))
-        desk().taught, desk().lesson = (original.network, taught), (model.classes[int(label)], levels)
-
-    def forget() -> None:
-        desk().taught = desk().lesson = None
-
-    is_taught = model.network is not original.network
-    panel(
-        "teach",
-        views("test").correct(model.classes, CORRECTION_UPDATES, desk().lesson if is_taught else None),
-        screen.guarded(clicked),
-    )
-    if is_taught:
-        with row():
-            screen.button("Forget my corrections", forget, "Go back to the network as it was.")

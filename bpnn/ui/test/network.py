@@ -3,31 +3,33 @@
 import streamlit as st
 
 from bpnn.storage import Model
-from bpnn.ui.framework.components import panel, views
+from bpnn.ui.framework.components import notice, panel, views
 from bpnn.ui.runs.experiments import DATA_NAMES, Experiment, cannot_travel
-from bpnn.ui.runs.live import live, share_done, waiting_note
+from bpnn.ui.runs.live import latest_point, live, share_done, waiting_note
+from bpnn.ui.runs.plans import keep_plan, kinds_with_a_run, plan
 from bpnn.ui.runs.student import pool, student
-from bpnn.ui.test.state import TestScreen, desk
-from bpnn.ui.train.state import planned
-
-
-def _source_of(kind: str) -> object:
-    job = student().runs.get(kind)
-    return job.data.key if job and kind not in student().loaded else None
+from bpnn.ui.test.state import TestScreen, take_in_link, work
 
 
 def choose_task(screen: TestScreen) -> None:
     def turn_to(task: str) -> None:
         if task != screen.state.task:
-            screen.change(task=task, network=None, typed=())
+            rows = work().state.rows | {screen.state.task: screen.state.typed}
+            screen.change(task=task, network=None, typed=rows.pop(task, ()))
+            work().change(rows=rows)
+            screen.refused.clear()
 
-    if newest := student().newest:
-        student().newest = None
+    newest, student().newest = student().newest, None
+    if screen.is_fresh_link:
+        take_in_link(screen)
+    elif newest:
+        job, before = student().runs.get(newest), screen.state.network
         turn_to(newest)
-        if not screen.state.network or screen.state.network.data != _source_of(newest):
+        work().change(network_is_own=True)
+        if newest == "table" and not (job and before and before.data == job.data.key):
             screen.change(typed=())  # they were for another table's columns
     if screen.shows("task"):
-        offered = {"mnist", "demo", screen.state.task, *student().runs, *student().loaded}
+        offered = {"mnist", "demo", screen.state.task, *student().runs, *student().loaded, *kinds_with_a_run()}
         names = {kind: name for kind, name in {"mnist": "", **DATA_NAMES}.items() if kind in offered}
         screen.control(st.segmented_control, "task", turn_to, names, label="Data", label_visibility="collapsed")
 
@@ -35,35 +37,38 @@ def choose_task(screen: TestScreen) -> None:
 def own_model(screen: TestScreen) -> tuple[Model | None, str]:
     """The student's network for the task, and how it came to be. It also keeps the link in step with it."""
     task = screen.state.task
-    model, job = student().model(task), student().runs.get(task)
     screen.not_in_link = ""
-    if task in student().loaded:
+    if screen.state.network and not work().state.network_is_own:  # a link's, until it is rebuilt
+        screen.not_in_link = cannot_travel(screen.state.network.data)
+        return None, ""
+    if task in student().testing_loaded:
         screen.change(network=None)
         screen.not_in_link = "A network loaded from a file cannot travel in a link. Send the .npz file along with it."
-        return model, "loaded from your file"
-    if job:
-        screen.change(network=Experiment.of(job))
-        desk().linked_to_own = True
-    elif desk().linked_to_own:  # it has been reset since
-        screen.change(network=None)
+        return student().loaded[task], "loaded from your file"
+    if job := student().runs.get(task):
+        keep_plan(plan(task).but(run=Experiment.of(job)))
+    screen.change(network=plan(task).run)
+    work().change(network_is_own=True)
     if screen.state.network:
         screen.not_in_link = cannot_travel(screen.state.network.data)
-    if model is None or job is None:
+    if job is None or not ((run := job.run).updates or run.stop):
         return None, ""
     progress = "still training" if job.running else "trained by you"
-    return model, f"{progress}, {job.run.history[-1].test.accuracy:.1%} on test data"
+    return Model.of(run, job.data.dataset), f"{progress}, {latest_point(run, job).test.accuracy:.1%} on test data"
 
 
 def offer_training(screen: TestScreen, has_model: bool, was_running: bool) -> None:
     task, linked = screen.state.task, screen.state.network
-    job = student().runs.get(task)
+    is_own = work().state.network_is_own
+    job = student().runs.get(task) if is_own else None
 
     def train() -> None:
         if job:
             job.pace = None
             pool().play(job)
         else:
-            student().adopt(task, student().rebuild(linked or planned(task)))
+            usual = Experiment(data=plan(task).data, recipe=plan(task).recipe)
+            student().adopt(task, student().rebuild(linked or usual))
         pool().wait(student().runs[task], 0.3)
 
     if job and was_running:
@@ -76,7 +81,10 @@ def offer_training(screen: TestScreen, has_model: bool, was_running: bool) -> No
             True,
         )
     elif not has_model:
-        label = "Rebuild the link's network" if linked and not job else "Train my own network"
+        if job and job.failure:
+            notice(job.failure, "problem")
+        whose = "my" if is_own else "the link's"
+        label = f"Rebuild {whose} network" if linked and not job else "Train my own network"
         screen.button(
             label,
             train,

@@ -17,12 +17,14 @@ from bpnn.inference import ask
 from bpnn.storage import Model
 from bpnn.teaching.calculator.conventions import Conventions
 from bpnn.teaching.diagram import compact_diagram
-from bpnn.ui.calculator.state import open_in_calculator
 from bpnn.ui.charts.inside import is_drawable
 from bpnn.ui.framework.components import panel, views
+from bpnn.ui.framework.tab import held
+from bpnn.ui.runs.handover import Handover, open_in_calculator, tested_demo_problem
+from bpnn.ui.runs.plans import demo_in_use
 from bpnn.ui.test.answers import answer_card
-from bpnn.ui.test.canvas import canvas
-from bpnn.ui.test.state import TestScreen, demo_in_use, desk, tested_demo_problem
+from bpnn.ui.test.canvas import canvas, drawing
+from bpnn.ui.test.state import MAX_CELL, TestScreen, work
 
 SOURCES = {"grid": "Click", "draw": "Draw", "example": "Test picture"}
 
@@ -30,23 +32,31 @@ SOURCES = {"grid": "Click", "draw": "Draw", "example": "Test picture"}
 def _shape(screen: TestScreen, size: int) -> str:
     """Puts the input into the state's grid, and returns the right answer if it is known."""
 
-    def grid() -> str:
-        return screen.state.grid if len(screen.state.grid) == size**2 else "0" * size**2
+    source = screen.state.shape_from
 
-    if screen.state.shape_from == "grid":
-        flip = screen.guarded(lambda pixel, _: screen.change(grid=toggle(grid(), int(pixel))))
-        panel("grid", views("grids").grid(grid(), "280px", ""), flip)
-        screen.button("Clear", lambda: screen.change(grid=""), "Make every pixel white.", icon=":material/ink_eraser:")
-    elif screen.state.shape_from == "draw":
-        if drawn := canvas(screen, "shape", 26, lambda: screen.change(grid="")):
-            screen.change(grid=sketch_to_grid(drawn, size))
+    def grid() -> str:
+        own = "" if source == "example" else work().state.grids.get(source, "")
+        return own if len(own) == size**2 else "0" * size**2
+
+    def put(pixels: str) -> None:
+        work().change(grids={**work().state.grids, source: pixels})
+
+    if source == "grid":
+        screen.panel("grid", views("grids").grid(grid(), "280px", ""), lambda pixel, _: put(toggle(grid(), int(pixel))))
+        screen.button("Clear", lambda: put(""), "Make every pixel white.", icon=":material/ink_eraser:")
+    elif source == "draw":
+        canvas(screen, "shape", lambda: put(""))
+        if "1" not in grid():  # the strokes have changed, or the grid's size has
+            put(sketch_to_grid(drawing("shape"), size))
     else:
         data = (demo if (demo := demo_in_use()).size == size else standard_demo(cast(GridSize, size))).dataset()
         shapes, chosen = [as_pixels(x) for x in data.test.x], (screen.state.example - 1) % len(data.test)
-        choose = screen.guarded(lambda number, _: screen.change(example=int(number)))
-        panel("shapes", views("test").shapes(shapes, chosen), choose)
+        screen.panel(
+            "shapes", views("test").shapes(shapes, chosen), lambda number, _: screen.change(example=int(number))
+        )
         screen.change(grid=shapes[chosen])
         return data.classes[data.test.labels[chosen]]
+    screen.change(grid=grid() if "1" in grid() else "")
     return ""
 
 
@@ -54,7 +64,7 @@ def test_demo(screen: TestScreen, model: Model | None, origin: str, offer_traini
     size = math.isqrt(model.network.sizes[0]) if model else demo_in_use().size
     if model is None and screen.state.network and screen.state.network.data.demo:
         size = screen.state.network.data.demo.size
-    with st.container(horizontal=True, gap="medium", key="desk"):
+    with st.container(horizontal=True, gap="medium", key="input-and-answers"):
         with st.container(width=280):
             truth = _shape(screen, size)
         with st.container(key="answers"):
@@ -80,14 +90,15 @@ def _answer(model: Model, origin: str, x: Array | None, prompt: str, truth: str 
 
 
 def _offer_calculator(screen: TestScreen, model: Model, x: Array, truth: str) -> None:
-    try:
-        desk().demo_example = x, model.classes.index(truth) if truth in model.classes else ask(model, x).ranking[0]
-        if st.button(
-            "See every number in the Calculator", icon=":material/calculate:", help="This network, on this picture."
-        ):
-            open_in_calculator(tested_demo_problem(), Conventions(), "demo")
-    except InputError as error:
-        screen.refusal = str(error)
+    with suppress(InputError):  # the card says why
+        label = model.classes.index(truth) if truth in model.classes else ask(model, x).ranking[0]
+        held(Handover).demo_example = x, label
+        screen.button(
+            "See every number in the Calculator",
+            lambda: open_in_calculator(tested_demo_problem(), Conventions(), preset="demo"),
+            "This network, on this picture.",
+            icon=":material/calculate:",
+        )
 
 
 def test_row(screen: TestScreen, model: Model | None, origin: str, offer_training: Callable[[], None]) -> None:
@@ -98,6 +109,8 @@ def test_row(screen: TestScreen, model: Model | None, origin: str, offer_trainin
         typed = {name: changed.get(number, text) for number, (name, text) in enumerate(usual.items())}
 
         def edited(number: str, text: str) -> None:
+            if len(text) > MAX_CELL:
+                raise InputError(f"A cell can have at most {MAX_CELL} characters.")
             screen.change(typed=list({**dict(screen.state.typed), int(number): text}.items()))
 
         choices = {column.name: column.categories for column in columns}
@@ -111,5 +124,7 @@ def test_row(screen: TestScreen, model: Model | None, origin: str, offer_trainin
         except InputError as error:
             prompt = str(error)
         _answer(model, origin, x, prompt)
-        panel("row", views("test").row(typed, choices, x), screen.guarded(edited))
+        screen.panel(
+            "row", views("test").row(typed, choices, x), edited, {str(n): text for n, text in enumerate(typed.values())}
+        )
     offer_training()

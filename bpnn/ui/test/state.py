@@ -1,31 +1,38 @@
 """What the Test page shows."""
 
 import base64
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 import numpy as np
-import streamlit as st
 from pydantic import Field, model_validator
 
 from bpnn.arrays import Array
-from bpnn.data.demo import Demo, Pixels, as_row, standard_demo
+from bpnn.data.demo import Pixels
 from bpnn.data.kinds import KindName
+from bpnn.data.tables.layout import MAX_COLUMNS
 from bpnn.errors import InputError
-from bpnn.fitting.dataset import Split
 from bpnn.formats.checked import Checked
-from bpnn.inference import as_bytes, as_input, ask
-from bpnn.storage import Model
-from bpnn.teaching.calculator.problem import Problem, network_fields
+from bpnn.inference import as_bytes, as_input
 from bpnn.ui.framework.screen import Screen
-from bpnn.ui.runs.experiments import DataChoice, Experiment
-from bpnn.ui.runs.student import student
-from bpnn.ui.train.state import planned
+from bpnn.ui.framework.tab import Work, private
+from bpnn.ui.runs.experiments import Experiment
 
 if TYPE_CHECKING:
     from bpnn.data.digits import Stages
 
+MAX_CELL, MAX_STROKES, MAX_CORRECTIONS = 200, 200, 10
+
 Greys = Annotated[str, Field(pattern="^[A-Za-z0-9+/]{1046}==$")]  # 784 bytes in base 64
+TypedRow = Annotated[tuple[tuple[int, Annotated[str, Field(max_length=MAX_CELL)]], ...], Field(max_length=MAX_COLUMNS)]
+Strokes = Annotated[tuple[tuple[tuple[int, int], ...], ...], Field(max_length=MAX_STROKES)]
+
+
+def as_greys(pixels: Array) -> str:
+    return base64.b64encode(as_bytes(pixels).tobytes()).decode()
+
+
+def from_greys(greys: str) -> Array:
+    return as_input(np.frombuffer(base64.b64decode(greys), np.uint8).reshape(28, 28))
 
 
 class Picture(Checked):
@@ -36,15 +43,10 @@ class Picture(Checked):
 
     @classmethod
     def of(cls, stages: "Stages") -> Self:
-        centred, uncentred = (
-            base64.b64encode(as_bytes(pixels).tobytes()).decode() for pixels in (stages.pixels, stages.uncentred)
-        )
-        return cls(centred=centred, uncentred=uncentred)
+        return cls(centred=as_greys(stages.pixels), uncentred=as_greys(stages.uncentred))
 
     def pixels(self, centring: bool) -> Array:
-        return as_input(
-            np.frombuffer(base64.b64decode(self.centred if centring else self.uncentred), np.uint8).reshape(28, 28)
-        )
+        return from_greys(self.centred if centring else self.uncentred)
 
 
 class Disturbance(Checked):
@@ -66,7 +68,7 @@ class TestState(Checked):
     shape_from: Literal["grid", "draw", "example"] = "grid"
     grid: Pixels = ""
     example: int = Field(1, ge=1, le=10_000, title="Test picture", description="None of these was used for training.")
-    typed: tuple[tuple[int, Annotated[str, Field(max_length=100)]], ...] = Field((), max_length=60)  # by column number
+    typed: TypedRow = ()
     centring: bool = Field(
         True, title="Crop and centre", description="Switch it off, draw small in a corner, and see the network fail."
     )
@@ -83,43 +85,39 @@ class TestState(Checked):
 TestScreen = Screen[TestState]
 
 
-@dataclass
-class Desk:
-    """What a student's Test page holds beyond the screen."""
-
-    drawings: dict[str, Any] = field(default_factory=dict)  # by canvas
-    digits: dict[str, tuple[Picture | None, dict[str, str], str]] = field(
-        default_factory=dict
-    )  # picture, stages, refusal
-    taught: tuple[object, Model] | None = None  # the network that was copied, and the corrected copy
-    lesson: tuple[str, list[float]] | None = None
-    linked_to_own: bool = False  # whether the state has described a run of this student, rather than of a link
-    demo_example: tuple[Array, int] | None = None  # the last input to the demo, and its class
+class Correction(Checked):
+    picture: Greys
+    label: int = Field(ge=0, le=1000)
 
 
-def desk() -> Desk:
-    return st.session_state.setdefault("desk", Desk())
+class TestWork(Checked):
+    """Every input that the student has made, of which a link carries the one on screen."""
+
+    __test__ = False
+
+    strokes: dict[Literal["digit", "shape"], Strokes] = Field(default_factory=dict)  # by canvas
+    pictures: dict[Literal["draw", "photo"], Picture | None] = Field(default_factory=dict)
+    grids: dict[Literal["grid", "draw"], Pixels] = Field(default_factory=dict)
+    rows: dict[KindName, TypedRow] = Field(default_factory=dict)  # for the other kinds of data
+    network_is_own: bool = False  # whether the state's network is the student's, rather than a link's
+    corrections: tuple[Correction, ...] = Field((), max_length=MAX_CORRECTIONS, title="The list of corrections")
+    corrected: str = ""  # the fingerprint of the network that they were made to
 
 
-def demo_in_use() -> Demo:
-    job = student().runs.get("demo")
-    source = job.data.key if job else planned("demo").data
-    return source.demo if isinstance(source, DataChoice) and source.demo else standard_demo()
+def work() -> Work[TestWork]:
+    return private("test work", TestWork)
 
 
-def tested_demo_problem() -> Problem:
-    """The student's demo network, on the picture that they last tested, as a problem for the Calculator."""
-    model = student().model("demo")
-    if model is None:
-        raise InputError("You have no demo network yet. Train the demo on the Train page, then come back.")
-    x, label = desk().demo_example or (np.empty(0), 0)
-    if len(x) != model.network.sizes[0]:
-        x = as_row(demo_in_use().images[0]) if "demo" not in student().loaded else np.zeros(model.network.sizes[0])
-        label = ask(model, x).ranking[0]
-    target = Split(x[None], np.array([label])).targets(len(model.classes), model.recipe.output)[0]
-    example = {
-        "patterns": [{"input": x.tolist(), "target": target.tolist()}],
-        "rate": model.recipe.rate,
-        "loss": model.recipe.loss,
+def take_in_link(screen: TestScreen) -> None:
+    """A link's input replaces the student's own of that kind."""
+    state, own = screen.state, work().state
+    pictures = {} if state.digit_from == "example" else {state.digit_from: state.picture}
+    grids = {} if state.shape_from == "example" else {state.shape_from: state.grid}
+    strokes = {
+        canvas: drawn
+        for canvas, drawn in own.strokes.items()
+        if (state.digit_from if canvas == "digit" else state.shape_from) != "draw"
     }
-    return Problem.checked(network_fields(model.network) | example)
+    work().change(
+        pictures=own.pictures | pictures, grids=own.grids | grids, strokes=strokes, network_is_own=False, corrections=()
+    )

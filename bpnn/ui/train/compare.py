@@ -1,40 +1,60 @@
 """Several runs on one chart, with the settings that differ."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
+from bpnn.errors import InputError
 from bpnn.fitting.recipe import Recipe
 from bpnn.fitting.run import Run
-from bpnn.pool.budget import MAX_KEPT_RUNS
+from bpnn.pool.budget import MAX_KEPT_RUNS, check_budget
 from bpnn.pool.job import Job
 from bpnn.ui.charts.curves import comparison_chart
-from bpnn.ui.framework.components import chart, views
+from bpnn.ui.framework.components import chart, notice, views
 from bpnn.ui.framework.screen import row
-from bpnn.ui.runs.experiments import DATA_NAMES, Experiment
+from bpnn.ui.framework.tab import held
+from bpnn.ui.runs.experiments import DATA_NAMES, DataChoice, Experiment
 from bpnn.ui.runs.live import current_history, is_running, live
-from bpnn.ui.train.state import TrainScreen, bench, forget, keep, rebuild
+from bpnn.ui.runs.student import student
+from bpnn.ui.train.state import SideRuns, TrainScreen, forget, keep, rebuild_kept
 
 
 def differences(experiments: Sequence[Experiment]) -> dict[str, list[str]]:
     """Each setting that is not the same in all, with its value in each."""
     columns: dict[str, list[object]] = {}
-    data_choices = list(dict.fromkeys(experiment.data for experiment in experiments))
-    for experiment in experiments:
-        choice = experiment.data
-        alike = [other for other in data_choices if other.kind == choice.kind]
-        version = f" (version {alike.index(choice) + 1})" if len(alike) > 1 else ""
-        columns.setdefault("Data", []).append(
-            (choice.table.name if choice.table else DATA_NAMES[choice.kind]) + version
-        )
+    for experiment, data_name in zip(experiments, _data_names([one.data for one in experiments]), strict=True):
+        columns.setdefault("Data", []).append(data_name)
+        columns.setdefault("Label", []).append(_label(experiment.data))
         for name, field in Recipe.model_fields.items():
+            if name == "decaying_changes":
+                continue
             columns.setdefault(field.title or name.replace("_", " ").capitalize(), []).append(
                 getattr(experiment.recipe, name)
             )
         columns.setdefault("Paused at update", []).append(experiment.until)
     return {title: [_text(value) for value in values] for title, values in columns.items() if len(set(values)) > 1}
+
+
+def _data_names(choices: Sequence[DataChoice]) -> list[str]:
+    """Different contents under one name are numbered."""
+    names = [choice.table.name if choice.table else DATA_NAMES[choice.kind] for choice in choices]
+    contents = [choice.table.digest if choice.table else choice.demo for choice in choices]
+    versions = {
+        name: list(dict.fromkeys(c for n, c in zip(names, contents, strict=True) if n == name)) for name in names
+    }
+    return [
+        f"{name} (version {versions[name].index(content) + 1})" if len(versions[name]) > 1 else name
+        for name, content in zip(names, contents, strict=True)
+    ]
+
+
+def _label(choice: DataChoice) -> str:
+    if choice.table is None:
+        return "–"
+    table = student().tables.get(choice.table.digest)
+    return dict(enumerate(table.names if table else (), 1)).get(choice.table.label, f"column {choice.table.label}")
 
 
 def _text(value: object) -> str:
@@ -48,6 +68,24 @@ def _text(value: object) -> str:
 def _as_it_stands(job: Job) -> Run:
     run = job.run
     return replace(run, history=current_history(run, job))
+
+
+def _offer_rebuilding(screen: TrainScreen, unbuilt: Mapping[str, Experiment]) -> None:
+    obstacles = {}
+    for name, experiment in unbuilt.items():
+        try:
+            check_budget(student().data(experiment.data).dataset, experiment.recipe)
+        except InputError as error:
+            obstacles[name] = error
+    for name, obstacle in obstacles.items():
+        notice(f"{name} cannot be rebuilt. {obstacle}", "warning")
+    if len(obstacles) < len(unbuilt):
+        screen.button(
+            "Rebuild the kept runs",
+            partial(rebuild_kept, screen),
+            "Train them again from their recipes.",
+            type="primary",
+        )
 
 
 def compare(screen: TrainScreen, job: Job | None) -> None:
@@ -66,27 +104,24 @@ def compare(screen: TrainScreen, job: Job | None) -> None:
             screen.button(
                 f"Remove run {number}", partial(forget, screen, experiment), "Take it off the chart.", type="tertiary"
             )
-    if any(experiment not in bench().kept for experiment in kept):
-        screen.button(
-            "Rebuild the kept runs",
-            partial(rebuild, screen),
-            "Train them again from the link's recipes.",
-            type="primary",
-        )
-        return
     if not kept:
         st.caption("Keep a run, change a setting and start again: both then appear here.")
         return
-    named = {f"Run {number}": (experiment, bench().kept[experiment]) for number, experiment in enumerate(kept, 1)}
+    built, numbered = held(SideRuns).kept, {f"Run {number}": experiment for number, experiment in enumerate(kept, 1)}
+    with st.container():
+        _offer_rebuilding(screen, {name: one for name, one in numbered.items() if one not in built})
+    named = {name: (experiment, built[experiment]) for name, experiment in numbered.items() if experiment in built}
+    if not named:
+        return
     if job and Experiment.of(job) not in kept:
         named["Current"] = Experiment.of(job), job
     differing, jobs = (
         differences([experiment for experiment, _ in named.values()]),
-        [held for _, held in named.values()],
+        [one for _, one in named.values()],
     )
 
     def draw() -> None:
-        runs = {name: _as_it_stands(held) for name, (_, held) in named.items()}
+        runs = {name: _as_it_stands(one) for name, (_, one) in named.items()}
         losses, accuracies = st.columns(2, gap="medium")
         with losses:
             chart("compare-loss", comparison_chart(runs, "loss"))

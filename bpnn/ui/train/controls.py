@@ -1,17 +1,19 @@
 """The Train page's buttons."""
 
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
 from bpnn.fitting.recipe import Recipe
 from bpnn.pool.job import Job
-from bpnn.ui.framework.navigation import page_file
-from bpnn.ui.framework.screen import declared_options, number_box, row
+from bpnn.ui.framework.boxes import number_box
+from bpnn.ui.framework.screen import declared_options, row
 from bpnn.ui.runs.experiments import DATA_NAMES, DataChoice
-from bpnn.ui.runs.student import pool, student
+from bpnn.ui.runs.plans import PACES
+from bpnn.ui.runs.student import pool
 from bpnn.ui.train import state as actions
-from bpnn.ui.train.state import PACES, TrainScreen
+from bpnn.ui.train.state import TrainScreen
 
 _PACE_NAMES = {
     pace: f"{pace.capitalize()}: {speed} a second" if speed else "Full speed" for pace, speed in PACES.items()
@@ -44,19 +46,17 @@ def main_controls(screen: TrainScreen, job: Job | None, running: bool) -> None:
             "Reset", partial(actions.reset, screen), "Forget this run. The settings stay.", disabled=not has_run
         )
         if job and job.run.stop:
-            student_kind = screen.state.data.kind
-            if st.button("Test it", icon=":material/draw:", help="Give this network something that it has never seen."):
-                student().newest = student_kind
-                st.switch_page(page_file("test"))
+            help = "Give this network something that it has never seen."
+            screen.button("Test it", partial(actions.test, screen.state.data.kind, False), help, icon=":material/draw:")
 
 
 def _main_button(screen: TrainScreen, job: Job | None, running: bool) -> None:
-    button = partial(screen.button, type="primary", icon=":material/play_arrow:", key="main")
+    button = partial(screen.button, type="primary", icon=":material/play_arrow:", key="once-main")
     if job is None and screen.state.run:
         button(
             "Rebuild this run",
-            partial(actions.rebuild, screen),
-            "Train again from the link's recipe, to the same numbers.",
+            partial(actions.rebuild_all, screen),
+            "Train again from its recipe, to the same numbers.",
         )
     elif job is None:
         no_table = screen.state.data == DataChoice.standard("table")
@@ -64,7 +64,7 @@ def _main_button(screen: TrainScreen, job: Job | None, running: bool) -> None:
     elif running:
         button("Pause", partial(pool().pause, job), "Stop for now. Nothing is lost.", icon=":material/pause:")
     elif not job.run.stop:
-        button("Resume" if job.run.updates else "Start", partial(actions.resume, screen, job), "Go on from here.")
+        button("Resume" if job.run.updates else "Start", partial(actions.resume, screen), "Go on from here.")
     else:
         more = f"Train for {actions.further_epochs(job.run):,} more epochs."
         button(
@@ -72,7 +72,7 @@ def _main_button(screen: TrainScreen, job: Job | None, running: bool) -> None:
             partial(actions.train_further, screen, job),
             more,
             disabled=job.run.stop == "diverged",
-            key="further",  # or a late click on Pause would land here
+            key="once-further",  # or a late click on Pause would land here
         )
 
 
@@ -102,14 +102,16 @@ def fine_controls(screen: TrainScreen, job: Job | None) -> None:
         if screen.shows("pace"):
             screen.control(st.selectbox, "pace", partial(actions.set_pace, screen), _PACE_NAMES, width=200)
         if job and job.run.stop != "diverged" and screen.shows("rate"):
-            options = declared_options(Recipe, "rate") | {
+            options: dict[str, Any] = declared_options(Recipe, "rate") | {
                 "label": "Rate from now on",
-                "help": "Takes over at once. The change is marked on the curve.",
+                "help": "Takes over at once, and then holds. The change is marked on the curve.",
+                "placeholder": "falling",
             }
-            screen.bound(
-                number_box,
+            rate, decays = job.run.recipe.rate_after(job.run.updates)
+            number_box(
+                screen,
                 "rate-now",
-                job.run.recipe.rate_after(job.run.updates)[0],
+                None if decays else rate,
                 partial(actions.change_rate, job),
                 **options,
                 width=160,

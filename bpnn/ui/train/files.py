@@ -17,11 +17,11 @@ from bpnn.formats.text import dashed
 from bpnn.pool.job import Job
 from bpnn.storage import Model, load_model, save_model
 from bpnn.ui.framework.components import notice, views
-from bpnn.ui.framework.navigation import page_file
 from bpnn.ui.framework.screen import row
 from bpnn.ui.runs.experiments import DataChoice, TableFile
+from bpnn.ui.runs.plans import usual_recipe
 from bpnn.ui.runs.student import student
-from bpnn.ui.train.state import TrainScreen, usual_recipe
+from bpnn.ui.train.state import TrainScreen, test
 
 MAX_NETWORK_BYTES = 8 * MB  # as a file and unpacked; a server holds one for each student
 PREVIEW_ROWS, PREVIEW_COLUMNS = 4, 14
@@ -32,13 +32,12 @@ def _use(screen: TrainScreen, file: TableFile) -> None:
 
 
 def _take_table(screen: TrainScreen, name: str, content: bytes) -> None:
-    with st.spinner("Reading the table…"):
-        table = read_table(content, name)
+    table = read_table(content, name)
     digest, state = hashlib.sha256(content).hexdigest()[:32], screen.state
     is_for_the_link = digest not in student().tables and any(
         choice.table and choice.table.digest == digest for choice in state.data_choices
     )
-    student().add_table(digest, table)
+    student().tables[digest] = table
     if not is_for_the_link:
         _use(screen, TableFile(name=name[-100:], digest=digest, label=table.names.index(table.likely_label) + 1))
         recipe = state.recipe.but(epochs=usual_recipe(screen.state.data).epochs)
@@ -51,13 +50,13 @@ def own_table(screen: TrainScreen, started: bool) -> bool:
     table = student().tables.get(file.digest) if file else None
     with st.expander("Your table", expanded=not started):
         screen.uploader(
-            "A table with an example in each row: CSV, TSV or xlsx",
+            "A table with an example in each row: CSV, TSV, xlsx, xls or ods",
             partial(_take_table, screen),
             MAX_FILE_BYTES,
             help=f"Up to {MAX_FILE_BYTES // MB} MB and {MAX_ROWS:,} rows. One column must hold the class to learn.",
         )
         if file and table is None:
-            notice(f"This link needs the file {file.name}.", "warning")
+            notice(f"Upload the file {file.name}: this server does not have it.", "warning")
         if table is None or file is None or file.label > len(table.names):
             return False
         screen.bound(
@@ -103,31 +102,28 @@ def _take_network(_: str, content: bytes) -> None:
     if sum(parameter.nbytes for parameter in model.network.parameters) > MAX_NETWORK_BYTES:
         raise InputError(f"Unpacked, this network is over the page's limit of {MAX_NETWORK_BYTES // MB} MB.")
     kind = _kind_of(model)
-    student().loaded[kind], student().newest = model, kind
+    student().loaded[kind] = model
+    student().test_next(kind, loaded=True)
 
 
 def save_and_load(screen: TrainScreen, job: Job | None) -> None:
     if job:
         with row():
-            download = partial(st.download_button, icon=":material/download:", on_click="ignore")
             help = "Its weights, settings and class names, to load here later or to use with `bpnn predict`."
-            download(
-                "Save the network",
-                lambda: save_model(Model.of(job.run, job.data.dataset)),
-                "network.npz",
-                help=help,
+            screen.download(
+                "Save the network", lambda: save_model(Model.of(job.run, job.data.dataset)), "network.npz", help
             )
-            download(
-                "History as CSV", lambda: as_csv(job.run.history), "history.csv", help="Every point of the curves."
+            screen.download(
+                "History as CSV", lambda: as_csv(job.run.history), "history.csv", "Every point of the curves."
             )
     screen.uploader(
         "Load a saved network",
         _take_network,
         MAX_NETWORK_BYTES,
-        type="npz",
         help="It opens on the Test page. Your runs stay.",
     )
-    for model in student().loaded.values():
-        notice(f"Loaded: a {dashed(model.network.sizes)} network trained on {model.data_name}.", "good")
-    if student().loaded:
-        st.page_link(page_file("test"), label="Try it on the Test page", icon=":material/draw:")
+    for kind, model in student().loaded.items():
+        with row(vertical_alignment="center"):
+            notice(f"Loaded: a {dashed(model.network.sizes)} network trained on {model.data_name}.", "good")
+            help = "Open the Test page with the network from this file."
+            screen.button("Test the file", partial(test, kind, True), help, icon=":material/draw:", key=f"test-{kind}")

@@ -11,7 +11,7 @@ from bpnn.fitting.run import Run
 from bpnn.fitting.scores import Answers, outputs
 from bpnn.pool.job import Job
 from bpnn.ui.charts.rasters import ink_picture
-from bpnn.ui.framework.components import panel, views
+from bpnn.ui.framework.components import views
 from bpnn.ui.train.state import TrainScreen
 
 MAX_EXAMPLES = 18
@@ -24,7 +24,7 @@ def _example(data: Dataset, answers: Answers, row: int) -> dict[str, object]:
     cells = data.encoding.describe(x) if isinstance(data, TableDataset) else [f"{value:.2f}" for value in x[:2]]
     return {
         "picture": ink_picture(x.reshape(data.image_shape)) if data.image_shape else "",
-        "inputs": ", ".join(cells[:6]) + ", …" * (len(cells) > 6),
+        "inputs": ", ".join([*cells[:6], "…"] if len(cells) > 6 else cells),
         "truth": data.classes[data.test.labels[row]],
         "answer": data.classes[answers.winners[row]],
         "level": float(answers.levels[row]),
@@ -59,4 +59,4 @@ def results(screen: TrainScreen, job: Job | None) -> None:
 
     counts = answers.confusion(labels, len(data.classes)).tolist() if len(data.classes) <= MAX_CLASSES else []
     examples = [_example(data, answers, row) for row in rows[:MAX_EXAMPLES]]
-    panel("results", views("train").results(data.classes, counts, cell, title, examples), screen.guarded(clicked))
+    screen.panel("results", views("train").results(data.classes, counts, cell, title, examples), clicked)

@@ -1,5 +1,6 @@
 """The settings for the next run, and the demo's pictures."""
 
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -10,50 +11,80 @@ from bpnn.data.demo import Demo, standard_demo
 from bpnn.fitting.recipe import Recipe
 from bpnn.formats.numbers import parse_layers
 from bpnn.pool.budget import MAX_SECONDS, MAX_WEIGHTS
-from bpnn.ui.framework.components import panel, views
-from bpnn.ui.framework.screen import declared_options, number_box, row
-from bpnn.ui.train.state import TrainScreen, start, usual_recipe
+from bpnn.ui.framework.boxes import number_field, text_box
+from bpnn.ui.framework.components import notice, views
+from bpnn.ui.framework.screen import row
+from bpnn.ui.framework.tab import held, private
+from bpnn.ui.runs.plans import Plans, usual_recipe
+from bpnn.ui.train.state import TrainScreen, start
 
 _CHOICES = ("activation", "output", "loss", "optimizer", "schedule")
 _NUMBERS = ("rate", "batch", "epochs", "tolerance", "seed", "initial_scale", "l2", "train_size")
 
 
+@dataclass
+class Retuning:
+    """What the last change of a setting replaced in the others."""
+
+    replaced: dict[str, Any] = field(default_factory=dict)
+    result: Recipe | None = None
+
+
 def settings(screen: TrainScreen) -> None:
-    kind, recipe = screen.state.data.kind, screen.state.recipe
+    kind = screen.state.data.kind
 
     def put(name: str, value: Any) -> None:
-        value = parse_layers(value) if name == "hidden" else value
-        screen.change(recipe=retuned(kind, screen.state.recipe, **{name: value}))
+        before = screen.state.recipe
+        screen.change(recipe=retuned(kind, before, **{name: value}))
+        moved = {other: old for other, old in before if other != name and getattr(screen.state.recipe, other) != old}
+        held(Retuning).replaced, held(Retuning).result = moved, screen.state.recipe
 
     def restore() -> None:
+        screen.refused.clear()
         screen.change(recipe=usual_recipe(screen.state.data))
 
     with row():
-        layers = ",".join(map(str, recipe.hidden))
-        screen.bound(
-            st.text_input,
-            "hidden",
-            layers,
-            partial(put, "hidden"),
-            **declared_options(Recipe, "hidden"),
+        layers, declared = screen.field("recipe.hidden")
+        text = ",".join(map(str, layers))
+        text_box(
+            screen,
+            "recipe.hidden",
+            text,
+            lambda typed: put("hidden", parse_layers(typed)),
+            160,
             placeholder="none",
-            max_chars=60,
-            width=160,
+            **declared,
         )
         for name in _CHOICES:
             screen.control(st.selectbox, f"recipe.{name}", partial(put, name), width=160)
         for name in _NUMBERS:
-            screen.control(number_box, f"recipe.{name}", partial(put, name), width=160)
+            number_field(screen, f"recipe.{name}", partial(put, name), width=160)
     with row(vertical_alignment="center", gap="medium"):
         screen.control(st.toggle, "recipe.biases")
         if kind == "mnist":
             screen.control(st.toggle, "recipe.augment")
         screen.button("Start with these settings", partial(start, screen), "Replaces any run on this data.")
         screen.button("Usual settings", restore, "Go back to the settings that work for this data.")
+    with row(vertical_alignment="center"):
+        _say_what_moved(screen)
     st.caption(
-        "These apply from the next Start. A new activation or optimiser brings a learning rate that suits it. "
+        f"These apply from the next Start. "
         f"A run may have {MAX_WEIGHTS:,} weights and about {MAX_SECONDS} seconds of work."
     )
+
+
+def _say_what_moved(screen: TrainScreen) -> None:
+    recipe, retuning = screen.state.recipe, held(Retuning)
+    replaced = retuning.replaced if retuning.result == recipe else {}
+    for name, old in replaced.items():
+        title = Recipe.model_fields[name].title
+        notice(f"{title} went from {old} to {getattr(recipe, name)}, to suit that choice.", "warning")
+    if "rate" in replaced:
+        screen.button(
+            f"Keep the rate {replaced['rate']:g}",
+            partial(screen.put, "recipe.rate", replaced["rate"]),
+            "To see what the choice does by itself.",
+        )
 
 
 def edit_demo(screen: TrainScreen, demo: Demo) -> None:
@@ -61,11 +92,10 @@ def edit_demo(screen: TrainScreen, demo: Demo) -> None:
         screen.change(data=screen.state.data.but(demo=new))
 
     def resize(size: Any) -> None:
-        drawn = st.session_state.setdefault(
-            "demo pictures", {}
-        )  # so that going back to a size brings its pictures back
-        drawn[demo.size] = demo.images
-        put(demo.but(size=size, images=drawn.get(size, standard_demo(size).images)))
+        plans = private("plans", Plans)  # so that going back to a size brings its pictures back
+        drawn = {other.size: other for other in (*plans.state.demos, screen.state.data.demo or demo)}
+        put(demo.but(size=size, images=drawn.pop(size, standard_demo(size)).images))
+        plans.change(demos=list(drawn.values()))
 
     def edited(name: str, text: str) -> None:
         now, (part, number) = screen.state.data.demo or demo, name.split()
@@ -77,4 +107,6 @@ def edit_demo(screen: TrainScreen, demo: Demo) -> None:
     with row():
         screen.control(st.segmented_control, "data.demo.size", resize, {size: f"{size}×{size}" for size in (3, 5, 8)})
         screen.button("Original pictures", lambda: put(standard_demo(demo.size)), "Undo all your edits on this grid.")
-    panel("demo", views("train").demo_editor(demo), screen.guarded(edited))
+    screen.panel(
+        "demo", views("train").demo_editor(demo), edited, {f"name {n}": name for n, name in enumerate(demo.names)}
+    )

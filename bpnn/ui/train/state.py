@@ -1,15 +1,13 @@
 """What the Train page shows, and every way in which it can change."""
 
+from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Literal
 
-import streamlit as st
 from pydantic import Field
 
 from bpnn.data.defaults import default_recipe
-from bpnn.data.kinds import KINDS
-from bpnn.data.tables import TEST_SHARE
 from bpnn.errors import InputError
 from bpnn.fitting.history import Point
 from bpnn.fitting.recipe import Recipe
@@ -17,12 +15,12 @@ from bpnn.fitting.run import Run
 from bpnn.formats.checked import Checked
 from bpnn.pool.budget import MAX_KEPT_RUNS
 from bpnn.pool.job import TO_THE_END, Job
-from bpnn.ui.framework.screen import Screen, screens
+from bpnn.ui.framework.navigation import go_to
+from bpnn.ui.framework.screen import Screen
+from bpnn.ui.framework.tab import held
 from bpnn.ui.runs.experiments import DataChoice, Experiment
+from bpnn.ui.runs.plans import PACES, Pace, Plan, keep_plan, plan
 from bpnn.ui.runs.student import pool, student
-
-Pace = Literal["slow", "steady", "quick", "full"]
-PACES: dict[Pace, float | None] = {"slow": 2, "steady": 60, "quick": 200, "full": None}  # updates a second
 
 
 class TrainState(Checked):
@@ -43,87 +41,104 @@ TrainScreen = Screen[TrainState]
 
 
 @dataclass
-class Bench:
-    """What a student's Train page holds beyond the screen."""
+class SideRuns:
+    """The runs that Train shows beside the student's own."""
 
-    shelved: dict[str, dict[str, Any]] = field(default_factory=dict)  # the settings for the other kinds of data
     preview: Job | None = None  # the run that Start would begin
     before_rewind: tuple[Point, ...] = ()
     kept: dict[Experiment, Job] = field(default_factory=dict)
-
-
-def bench() -> Bench:
-    return st.session_state.setdefault("bench", Bench())
 
 
 def current(screen: TrainScreen) -> Job | None:
     return student().runs.get(screen.state.data.kind)
 
 
+def catch_up(screen: TrainScreen) -> Job | None:
+    """Bring the state, the plan and the run into step, and give the run."""
+    kind, job = screen.state.data.kind, current(screen)
+    if job and screen.is_fresh_link and Experiment.of(job) != screen.state.run:
+        student().drop(kind)
+    elif job:
+        screen.change(run=Experiment.of(job))
+        if not (job.run.updates or job.running) and is_outdated(screen.state):  # rewound, so Start takes the settings
+            student().drop(kind)
+            screen.change(run=None)
+    elif not screen.is_fresh_link:
+        screen.change(run=plan(kind).run)  # the Test page may have trained one
+    _keep_plan(screen)
+    return current(screen)
+
+
+def _keep_plan(screen: TrainScreen) -> None:
+    keep_plan(Plan(**{name: getattr(screen.state, name) for name in Plan.model_fields}))
+
+
 def preview(screen: TrainScreen) -> Job:
-    job, state = bench().preview, screen.state
+    job, state = held(SideRuns).preview, screen.state
     if job is None or job.key != (state.data, state.recipe):
-        job = bench().preview = student().job(state.data, state.recipe)
+        job = held(SideRuns).preview = student().job(state.data, state.recipe)
     return job
-
-
-def usual_recipe(choice: DataChoice) -> Recipe:
-    table = student().tables.get(choice.table.digest) if choice.table else None
-    return default_recipe(choice.kind, round((1 - TEST_SHARE) * table.row_count) if table else 0)
-
-
-def planned(kind: str) -> Experiment:
-    """What the Train page's main button would train on this kind of data."""
-    screen, choice = screens().get("train"), DataChoice.standard(kind)
-    chosen = dict(screen.state) if screen and screen.state.data.kind == kind else bench().shelved.get(kind, {})
-    return chosen.get("run") or Experiment(
-        data=chosen.get("data", choice), recipe=chosen.get("recipe", usual_recipe(choice))
-    )
-
-
-def as_begun(recipe: Recipe) -> Recipe:
-    return recipe.but(rate_changes=(), further=())
 
 
 def is_outdated(state: TrainState) -> bool:
     """Whether the data or the settings have changed since the run began."""
-    return state.run is not None and (state.run.data, as_begun(state.run.recipe)) != (state.data, state.recipe)
+    return state.run is not None and (state.run.data, state.run.recipe.as_begun()) != (state.data, state.recipe)
 
 
 def choose_data(screen: TrainScreen, kind: str) -> None:
-    state, usual = screen.state, {"data": DataChoice.standard(kind), "recipe": default_recipe(kind), "run": None}
-    bench().shelved[state.data.kind] = {name: getattr(state, name) for name in ("data", "recipe", "pace", "run")}
-    bench().before_rewind = ()
-    screen.change(**bench().shelved.get(kind, {**usual, "pace": KINDS[kind].pace}), cell=None)
+    _keep_plan(screen)
+    held(SideRuns).before_rewind = ()
+    screen.refused.clear()
+    screen.change(**dict(plan(kind)), cell=None)
 
 
 def _install(screen: TrainScreen, job: Job) -> Job:
+    if current(screen):  # the curve of a run that was rewound stays until the run after it is replaced too
+        held(SideRuns).before_rewind = ()
     student().adopt(screen.state.data.kind, job)
-    job.pace, bench().preview, bench().before_rewind = PACES[screen.state.pace], None, ()
+    job.pace, held(SideRuns).preview = PACES[screen.state.pace], None
     screen.change(cell=None)
     return job
 
 
+def _begun(screen: TrainScreen) -> Job:
+    screen.require_mended("box-recipe", "demo")
+    return _install(screen, preview(screen))
+
+
 def start(screen: TrainScreen) -> None:
-    pool().play(_install(screen, preview(screen)))
+    pool().play(_begun(screen))
 
 
-def rebuild(screen: TrainScreen) -> None:
-    """Compute the runs that came with a link."""
+def rebuild_kept(screen: TrainScreen) -> None:
+    """Compute the runs that are only recipes. One whose table is missing does not hold up the others."""
+    for experiment in screen.state.kept:
+        if experiment not in held(SideRuns).kept:
+            with suppress(InputError):  # Compare says why
+                held(SideRuns).kept[experiment] = student().rebuild(experiment)
+
+
+def rebuild_all(screen: TrainScreen) -> None:
+    rebuild_kept(screen)
     if screen.state.run and not current(screen):
         _install(screen, student().rebuild(screen.state.run)).pace = None
-    for experiment in screen.state.kept:
-        if experiment not in bench().kept:
-            bench().kept[experiment] = student().rebuild(experiment)
 
 
-def resume(screen: TrainScreen, job: Job) -> None:
+def _going_on(screen: TrainScreen) -> Job:
+    """The run to continue: the current one or, if that is not under way yet, one with the settings as they are now."""
+    job = catch_up(screen)
+    screen.require_mended("box-rate-now" if job and job.run.updates else "box-")
+    return job or _begun(screen)
+
+
+def resume(screen: TrainScreen) -> None:
+    job = _going_on(screen)
     job.pace = PACES[screen.state.pace]
     pool().play(job, TO_THE_END)
 
 
 def step(screen: TrainScreen, whole_epoch: bool) -> None:
-    job = current(screen) or _install(screen, preview(screen))
+    job = _going_on(screen)
     run, job.pace = job.run, None
     pool().play(job, run.updates + (run.updates_per_epoch if whole_epoch else 1))
     pool().wait(job, 0.5)
@@ -136,10 +151,7 @@ def set_pace(screen: TrainScreen, pace: Pace) -> None:
 
 
 def change_rate(job: Job, rate: float) -> None:
-    def with_rate(run: Run) -> Recipe:
-        return run.recipe.but(rate_changes=sorted({**dict(run.recipe.rate_changes), run.updates: rate}.items()))
-
-    pool().amend(job, with_rate)
+    pool().amend(job, lambda run: run.recipe.with_rate_from(run.updates, rate))
 
 
 def further_epochs(run: Run) -> int:
@@ -148,20 +160,23 @@ def further_epochs(run: Run) -> int:
 
 
 def train_further(screen: TrainScreen, job: Job) -> None:
+    screen.require_mended("box-rate-now")
     pool().amend(job, lambda run: run.recipe.but(further=(*run.recipe.further, further_epochs(run))))
-    resume(screen, job)
+    resume(screen)
 
 
 def rewind(screen: TrainScreen, job: Job) -> None:
-    again = Job(job.data, as_begun(job.run.recipe), student().is_present)
+    again = Job(job.data, job.run.recipe.as_begun(), student().is_present)
     _install(screen, again)
-    bench().before_rewind = job.run.history
+    held(SideRuns).before_rewind = job.run.history
 
 
 def reset(screen: TrainScreen) -> None:
     student().drop(screen.state.data.kind)
-    bench().before_rewind = ()
+    held(SideRuns).before_rewind = ()
+    screen.refused.pop(("box-rate-now", "value"), None)
     screen.change(run=None, cell=None)
+    _keep_plan(screen)
 
 
 def keep(screen: TrainScreen, job: Job) -> None:
@@ -170,10 +185,15 @@ def keep(screen: TrainScreen, job: Job) -> None:
     experiment = Experiment.of(job)
     if experiment not in screen.state.kept:
         screen.change(kept=(*screen.state.kept, experiment))
-        bench().kept[experiment] = copy(job)
+        held(SideRuns).kept[experiment] = copy(job)
 
 
 def forget(screen: TrainScreen, experiment: Experiment) -> None:
     screen.change(kept=[other for other in screen.state.kept if other != experiment])
-    if job := bench().kept.pop(experiment, None):
+    if job := held(SideRuns).kept.pop(experiment, None):
         pool().pause(job)
+
+
+def test(kind: str, loaded: bool) -> None:
+    student().test_next(kind, loaded)
+    go_to("test")

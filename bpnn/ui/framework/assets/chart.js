@@ -32,13 +32,13 @@ export default function ({ data, parentElement }) {
   const draw = () =>
     loadPlotly(data.library).then((Plotly) => {
       const { figure, clientWidth } = chart;
-      if (clientWidth) Plotly.react(chart, figure.data, { ...figure.layout, width: clientWidth }, figure.config);
+      if (clientWidth && chart.observer) Plotly.react(chart, figure.data, { ...figure.layout, width: clientWidth }, figure.config);
     });
   if (chart.observer) draw();
   else (chart.observer = new ResizeObserver(draw)).observe(chart);
   return () => {
     chart.observer.disconnect();
     chart.observer = undefined;
-    window.Plotly?.purge(chart);
+    setTimeout(() => chart.observer || window.Plotly?.purge(chart), 1000); // a drawing or a hover may be under way
   };
 }

@@ -15,24 +15,53 @@ function morph(shown, wanted) {
   });
 }
 
-export default function ({ data, parentElement, setStateValue }) {
+const BOXES = "input:not([type=checkbox]), textarea";
+
+// The clipboard's own interface needs https, which a classroom's laptop does not have.
+function copy(button) {
+  const source = button.parentElement.querySelector("code");
+  getSelection().selectAllChildren(source);
+  button.dataset.copied = document.execCommand("copy");
+}
+
+export default function ({ data, parentElement }) {
   const root = parentElement.querySelector(".panel");
   const wanted = document.createElement("template");
   wanted.innerHTML = data.html;
   morph(root, wanted.content);
-  for (const input of root.querySelectorAll("input")) {
-    if (input !== root.typing && input.value !== input.defaultValue) input.value = input.defaultValue;
-  }
 
-  // Streamlit may merge quick changes into one, so each message repeats the events not yet handled.
-  const send = (name, text = "") => {
-    const waiting = (root.events ?? []).filter(({ number }) => number > data.handled);
-    root.events = [...waiting, { number: Math.max(Date.now(), (waiting.at(-1)?.number ?? data.handled) + 1), name, text }];
-    setStateValue("events", root.events);
+  const isCurrent = () => data.handled >= (root.sent ?? 0);
+  for (const box of root.querySelectorAll(BOXES)) {
+    const refused = data.refused[box.name];
+    if (refused === undefined) box.removeAttribute("aria-invalid");
+    else box.setAttribute("aria-invalid", true);
+    const text = refused ?? box.defaultValue;
+    const isBusy = box === root.typing || (box === document.activeElement && box.matches("[data-live]") && root.sent);
+    if (isCurrent() && !isBusy && box.value !== text) box.value = text;
+  }
+  if (isCurrent()) for (const tick of root.querySelectorAll("[type=checkbox]")) tick.checked = tick.defaultChecked;
+
+  const send = (name, text = null) => (root.sent = window.bpnnTab?.send({ panel: data.key, name, text }));
+  const commit = () => {
+    const box = root.typing;
+    root.typing = null;
+    if (box) send(box.name, box.value);
   };
+  // What is copied must include the last edit, so it waits for the server's answer to that.
+  const copyWhenCurrent = () => {
+    if (!root.copying || !isCurrent()) return;
+    if (!root.copying.disabled) copy(root.copying);
+    root.copying = null;
+  };
+  copyWhenCurrent();
+
   root.onclick = ({ target }) => {
-    const source = target.closest("[data-action]");
-    if (source) send(source.dataset.action);
+    const source = target.closest("[data-action], [data-copy]");
+    if (!source) return;
+    commit();
+    if (source.dataset.action) return void send(source.dataset.action);
+    root.copying = source;
+    copyWhenCurrent();
   };
   root.onkeydown = (event) => {
     if (event.target.matches("[role=button]") && ["Enter", " "].includes(event.key)) {
@@ -41,17 +70,31 @@ export default function ({ data, parentElement, setStateValue }) {
     }
   };
   root.onkeyup = ({ key, target }) => key === "Enter" && target.matches("input") && root.querySelector(".main")?.click();
-  root.oninput = ({ target }) => (root.typing = target);
-  root.onchange = ({ target }) => {
-    root.typing = null;
-    send(target.name, target.value);
+  root.oninput = ({ target }) => {
+    if (target.type === "checkbox") return void send(target.name, target.checked ? "on" : "");
+    if (root.typing !== target) commit();
+    root.typing = target;
+    clearTimeout(root.timer);
+    if (target.matches("[data-live]")) root.timer = setTimeout(commit, 300);
   };
+  root.onchange = commit;
   root.onpaste = (event) => {
     const text = event.clipboardData.getData("text");
     if (event.target.closest(".sheet") && /\S[\s;]+\S|\t/.test(text)) {
       event.preventDefault();
       root.typing = null;
-      send(event.target.name, text.slice(0, 20000));
+      send(event.target.name, text);
     }
+  };
+
+  // Half-typed text is work too. It goes into the outbox when the page, or this panel, goes away.
+  root.listening?.abort();
+  const { signal } = (root.listening = new AbortController());
+  root.addEventListener("focusout", commit, { signal });
+  addEventListener("pagehide", commit, { signal });
+  document.addEventListener("visibilitychange", commit, { signal });
+  return () => {
+    root.listening.abort();
+    setTimeout(commit);
   };
 }

@@ -1,0 +1,107 @@
+// The browser's half of tab.py. It keeps the tab's work in sessionStorage and in the address, and carries the panels'
+// events to the server in order. An event stays in the outbox until the work that is stored includes it.
+
+class Tab {
+  constructor(base) {
+    this.name = `bpnn ${base}`;
+    this.stored = { token: "", values: {}, lines: {}, handled: 0, outbox: [] };
+    try {
+      Object.assign(this.stored, JSON.parse(sessionStorage.getItem(this.name)));
+    } catch {} // where storage is forbidden, the address alone keeps the work
+    this.pings = this.downloaded = 0;
+    this.embedding = new URLSearchParams([...new URLSearchParams(location.search)].filter(([name]) => name.startsWith("embed")));
+    this.writeAddress = takeOverTheAddress();
+    this.tokenChecked = this.giveUpACopiedToken();
+    this.wait(Object.keys(this.stored.values).length > 0);
+    watchTheConnection((connected) => (connected ? this.flush(true) : this.wait(true)));
+    // Back can lead to work that a link has since replaced. Loading that entry afresh opens it as a link.
+    addEventListener("popstate", ({ state }) => state?.line && state.line !== this.stored.lines[state.page] && location.reload());
+    // These buttons turn into their opposite, so the second half of a double click would undo the first.
+    addEventListener("click", (event) => event.detail > 1 && event.target.closest('[class*="st-key-once-"]') && event.stopPropagation(), true);
+  }
+
+  // Duplicating a tab copies its storage. The runs and tables stay with the original, which answers here.
+  async giveUpACopiedToken() {
+    const channel = new BroadcastChannel(this.name);
+    channel.onmessage = ({ data: { asked, taken } }) => {
+      if (asked === this.stored.token) channel.postMessage({ taken: asked });
+      if (taken === this.stored.token && !this.greeted) this.stored.token = "";
+    };
+    if (!this.stored.token) return;
+    channel.postMessage({ asked: this.stored.token });
+    await new Promise((resolve) => setTimeout(resolve, 60));
+  }
+
+  wait(waiting) {
+    document.body.classList.toggle("waiting-for-the-server", waiting);
+  }
+
+  update(component) {
+    const { data } = (this.component = component);
+    if (!data.greeted) return void this.greet();
+    const isNew = this.greeted !== `${data.id} ${data.page}`;
+    this.greeted = `${data.id} ${data.page}`;
+    const { stored } = this;
+    Object.assign(stored, { token: data.token, values: data.values, handled: data.handled });
+    stored.outbox = stored.outbox.filter(({ number }) => number > data.handled);
+    const line = (stored.lines[data.page] ??= Math.random());
+    this.store();
+    const last = location.pathname.slice(data.base.length).split("/").at(-1);
+    if ((data.pages.includes(last) ? last : "home") === data.page) {
+      this.writeAddress({ page: data.page, line }, `?${data.values[data.page]}${data.embedding && "&"}${data.embedding}`);
+    }
+    if (isNew || data.ping === this.pings) this.wait(false);
+    if (data.download?.number > this.downloaded) this.download(data.download);
+    else if (isNew && stored.outbox.length) this.flush();
+  }
+
+  // A line is one run of work on a page. An address that is not on the stored line is a link that has been opened.
+  async greet() {
+    await this.tokenChecked;
+    const { stored, component: { data, setTriggerValue } } = this;
+    const opens_link = data.has_link && !this.greeted && !(history.state?.line && history.state.line === stored.lines[data.page]);
+    if (opens_link) {
+      delete stored.lines[data.page];
+      stored.outbox = [];
+    }
+    const { token, values, handled } = stored;
+    this.downloaded = 0;
+    setTriggerValue("hello", { id: data.id, token, values, handled, opens_link, embedding: `${this.embedding}` });
+  }
+
+  send(event) {
+    const { stored, component } = this;
+    const number = (stored.outbox.at(-1)?.number ?? stored.handled) + 1;
+    stored.outbox.push({ number, page: component.data.page, ...event });
+    this.store();
+    if (component.data.greeted) this.flush();
+    return number;
+  }
+
+  // Streamlit may merge quick messages into one, so each repeats the events that are still waiting.
+  flush(ping = false) {
+    if (ping) this.pings += 1;
+    const { data, setStateValue } = this.component;
+    setStateValue("message", { id: data.id, events: this.stored.outbox, ping: this.pings, downloaded: this.downloaded });
+  }
+
+  store() {
+    try {
+      sessionStorage.setItem(this.name, JSON.stringify(this.stored));
+    } catch {}
+  }
+
+  async download({ number, name, gzipped }) {
+    this.downloaded = number;
+    const bytes = new Blob([Uint8Array.from(atob(gzipped), (letter) => letter.charCodeAt(0))]);
+    const file = await new Response(bytes.stream().pipeThrough(new DecompressionStream("gzip"))).blob();
+    const href = URL.createObjectURL(new Blob([file], { type: "application/octet-stream" }));
+    Object.assign(document.createElement("a"), { href, download: name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60000);
+    this.flush();
+  }
+}
+
+export default function (component) {
+  (window.bpnnTab ??= new Tab(component.data.base)).update(component);
+}

@@ -1,0 +1,48 @@
+"""All the Python that leans on Streamlit's private parts. `assets/internals.css` and `.js` lean on its page.
+
+tests/browser/test_internals.py has a test for each use, which fails by name when Streamlit changes.
+"""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count
+
+import streamlit as st
+from streamlit import runtime
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+_POLLERS = count()
+
+
+def session_id() -> str:
+    context = get_script_run_ctx()
+    return context.session_id if context else ""
+
+
+def is_connected(session: str) -> bool:
+    return not runtime.exists() or runtime.get_instance().is_active_session(session)
+
+
+def take_upload(file: UploadedFile) -> bytes:
+    """Its content, once: Streamlit would keep a copy for the whole session."""
+    context = get_script_run_ctx()
+    if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
+        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
+    return file.getvalue()
+
+
+def serve_for_good(content: bytes, mime_type: str) -> str:
+    """The address, from the app's root, at which the server now has this content in memory."""
+    files = runtime.get_instance().media_file_mgr
+    with ThreadPoolExecutor(1) as outside_any_session:  # a session's files go when the session does
+        return outside_any_session.submit(files.add, content, mime_type, mime_type).result().lstrip("/")
+
+
+def poll(view: Callable[[], None], every: float) -> None:
+    """Run a view now, and again every so many seconds until the whole page is next drawn."""
+    # A fragment's id comes from its name. With the same id as before, a poll that crosses a full run on the way would
+    # make Streamlit drop that run's last messages, and the page would be stuck.
+    view.__qualname__ += str(next(_POLLERS))
+    st.fragment(view, run_every=every)()

@@ -1,0 +1,194 @@
+"""One browser tab: its work, which outlasts any connection, and its actions, which are taken in order.
+
+The work is a few checked values, each under a name. The tab keeps them in its own storage, packed as links. A new
+session draws the page from the address at once; the browser then says hello with what it has stored. `tab.js` is the
+other half.
+"""
+
+import base64
+import gzip
+import secrets
+import threading
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any, Generic
+from urllib.parse import parse_qsl, urlencode
+
+import streamlit as st
+from pydantic import Field
+
+from bpnn.errors import InputError
+from bpnn.formats.checked import Checked
+from bpnn.formats.links import Note, State, decode, encode
+from bpnn.ui.framework.components import component
+from bpnn.ui.framework.holdings import Held, Holdings, exchange
+from bpnn.ui.framework.internals import session_id
+from bpnn.ui.framework.navigation import PAGES, base_path
+
+MAX_STORED_CHARACTERS = 200_000  # of one value
+_this_thread = threading.local()
+
+
+class _Hello(Checked):
+    id: str
+    token: str
+    values: dict[str, str] = Field(max_length=100)
+    handled: int
+    opens_link: bool
+    embedding: str = Field(max_length=500)
+
+
+class Event(Checked):
+    number: int
+    page: str
+    panel: str
+    name: str
+    text: str | None  # None for a click
+
+
+class _Message(Checked):
+    id: str
+    events: tuple[Event, ...]
+    ping: int
+    downloaded: int
+
+
+class Work(Generic[State]):
+    """A value that the tab stores."""
+
+    def __init__(self, name: str, state: State, note: Note) -> None:
+        self.name, self.state, self.note = name, state, note
+        self._packed: tuple[object, str] = None, ""
+
+    def query(self) -> str:
+        if self._packed[0] != (self.state, self.note):
+            self._packed = (self.state, self.note), urlencode(encode(self.name, self.state, self.note))
+        return self._packed[1]
+
+    def change(self, **fields: Any) -> None:
+        self.state = self.state.but(**fields)
+
+
+@dataclass
+class Tab:
+    holdings: Holdings
+    link: tuple[str, dict[str, str]] | None  # the page that the session began on, and the link in its address
+    id: str = field(default_factory=lambda: secrets.token_hex(8))
+    greeted: bool = False
+    embedding: str = ""  # the address's ?embed=…, which Streamlit keeps from us
+    stored: dict[str, str] = field(default_factory=dict)  # as it came from the browser
+    open: dict[str, Work[Any]] = field(default_factory=dict)
+    handlers: dict[tuple[str, str], Callable[[Event], None]] = field(default_factory=dict)  # by page and panel
+    events: deque[Event] = field(default_factory=deque)
+    actions: deque[tuple[str, Callable[..., None]]] = field(default_factory=deque)  # each after any widget's key
+    handled: int = 0  # the number of the last event
+    ping: int = 0
+    runs: int = 0
+    download: dict[str, Any] | None = None
+
+    def restored(self, name: str, model: type[State]) -> tuple[State, Note]:
+        if name in self.stored:
+            with suppress(InputError):  # such as work stored by a newer server
+                return decode(name, model, dict(parse_qsl(self.stored[name])), MAX_STORED_CHARACTERS)
+        return model(), Note()
+
+    def take_link(self, page: str) -> dict[str, str]:
+        """The link that this page has been opened with, if any."""
+        link, self.link = self.link, None if self.greeted else self.link
+        if link and link[0] == page:
+            return link[1]
+        return {} if page in self.stored else _link_in_address()  # Back, in a browser that forbids storage
+
+    def receive(self) -> None:
+        self.runs += 1
+        sent = st.session_state.get("tab") or {}
+        with suppress(InputError):  # no browser of ours sends such a thing
+            if sent.get("hello") and not self.greeted:
+                self._greet(_Hello.checked(sent["hello"]))
+            elif sent.get("message") and (message := _Message.checked(sent["message"])).id == self.id:
+                self.ping, self.events = message.ping, deque(e for e in message.events if e.number > self.handled)
+                if self.download and message.downloaded == self.download["number"]:
+                    self.download = None
+
+    def _greet(self, hello: _Hello) -> None:
+        if hello.id != self.id:
+            return
+        self.greeted, self.handled = True, hello.handled
+        self.embedding = urlencode([pair for pair in parse_qsl(hello.embedding) if pair[0].startswith("embed")])
+        if hello.values:
+            self.stored, self.open, self.holdings = hello.values, {}, exchange(self.holdings, hello.token)
+        if not (hello.values and hello.opens_link):  # else the page opens with it once more, over what was stored
+            self.link = None
+
+    def act(self) -> None:
+        """Edits first, then clicks: whoever types and clicks at once means the click to see the edit.
+
+        Streamlit may break off a run wherever it is called, so nothing leaves its queue until no call is left to make.
+        """
+        while self.events:
+            event = self.events.popleft()
+            self.handled = event.number
+            if handler := self.handlers.get((event.page, event.panel)):
+                handler(event)
+        while self.actions:
+            key, action = self.actions[0]
+            values = [st.session_state[key]] if key and key in st.session_state else []
+            self.actions.popleft()
+            if values or not key:
+                action(*values)
+
+    def hand_out(self, name: str, content: bytes) -> None:
+        self.download = {
+            "number": self.runs,
+            "name": name,
+            "gzipped": base64.b64encode(gzip.compress(content, 3)).decode(),
+        }
+
+    def send(self, page: str) -> None:
+        data = {
+            name: getattr(self, name) for name in ("id", "greeted", "embedding", "handled", "ping", "runs", "download")
+        }
+        data |= {"page": page, "pages": list(PAGES), "base": base_path(), "has_link": bool(self.link)}
+        if self.greeted:
+            values = self.stored | {name: work.query() for name, work in self.open.items()}
+            data |= {"token": self.holdings.token, "values": values}
+        listeners = dict.fromkeys(("on_hello_change", "on_message_change"), lambda: None)
+        component("tab", "<span></span>", "internals.js")(key="tab", data=data, **listeners)
+        query = dict(parse_qsl(self.open[page].query()))
+        if self.greeted and st.query_params.to_dict() != query:  # a host that shows the app in a frame learns it so
+            st.query_params.from_dict(query)
+
+
+def _link_in_address() -> dict[str, str]:
+    return {name: st.query_params[name] for name in ("v", "s") if name in st.query_params}
+
+
+def begin_run(page: str) -> Tab:
+    known: Tab | None = st.session_state.get("this tab")
+    if known is None or known.holdings.session != session_id():  # the latter after Back to a page kept frozen
+        query = _link_in_address()
+        known = st.session_state["this tab"] = Tab(Holdings(session_id()), (page, query) if query else None)
+    _this_thread.tab = known
+    known.receive()
+    return known
+
+
+def tab() -> Tab:
+    """A thread serves one session. It remembers the tab, so that an action need not call Streamlit to find it."""
+    if not hasattr(_this_thread, "tab"):
+        _this_thread.tab = st.session_state["this tab"]
+    return _this_thread.tab
+
+
+def held(kind: type[Held]) -> Held:
+    """The server's one value of this class for this tab. It outlasts a refresh, but not a restart."""
+    return tab().holdings.get(kind)
+
+
+def private(name: str, model: type[State]) -> Work[State]:
+    """Work that the tab stores but that no link carries."""
+    if name not in tab().open:
+        tab().open[name] = Work(name, *tab().restored(name, model))
+    return tab().open[name]
