@@ -11,7 +11,7 @@ MAX_WEIGHTS = 300_000
 MAX_SECONDS = 120
 MAX_KEPT_RUNS = 5
 
-# Rough costs on one core. They are fixed, so that a recipe is allowed or refused alike on every server.
+# Rough seconds on one core. They are fixed, so that a recipe is allowed or refused alike on every server.
 _PER_LAYER, _PER_WEIGHT, _PER_NEURON, _PER_DISTORTION = 1e-5, 2.5e-11, 4e-9, 3e-5
 _OPTIMIZER_PASSES = {"sgd": 8, "momentum": 16, "adam": 40}
 

@@ -26,8 +26,8 @@ class Job:
         self.failure = ""
         # The pool's book-keeping
         self.seconds_per_update = seconds_per_update(data.dataset, recipe)
-        self.served = 0.0
-        self.crashes = 0
+        self.seconds_served = 0.0
+        self.failed_tries = 0
         self.not_before = 0.0
         self.last_present = time.monotonic()
 
@@ -51,7 +51,7 @@ class Job:
         """Seconds of computing up to the pause or the epoch limit. The tolerance may end it sooner."""
         return (min(self.until, self.run.planned.stop) - self.run.updates) * self.seconds_per_update
 
-    def take(self, run: Run, since: float, rest: float = 0.0) -> None:
+    def move_to(self, run: Run, since: float, rest: float = 0.0) -> None:
         """Move on to a later state, and then wait for as long as the pace asks."""
         self.not_before = since + ((run.updates - self.run.updates) / self.pace if self.pace else rest)
         self.run = run

@@ -1,23 +1,23 @@
 """The scheduler. Each lane is a thread that hands one slice at a time to its own worker process."""
 
 import logging
-import multiprocessing
 import threading
 import time
 from collections.abc import Callable, Hashable
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
 
 from bpnn.fitting.recipe import Recipe
 from bpnn.fitting.run import Run
 from bpnn.pool.budget import check_budget
-from bpnn.pool.checkpoints import Checkpoints, progress
+from bpnn.pool.checkpoints import Checkpoints, position
 from bpnn.pool.job import TO_THE_END, Job
-from bpnn.pool.worker import SLICE_SECONDS, compute_slice, prepare_worker
+from bpnn.pool.worker import SLICE_SECONDS
+from bpnn.pool.worker_process import WorkerProcess
 
 SMALL_SECONDS = 0.4  # a run with less work than this left goes ahead of the others
 ABANDONED_SECONDS = 30.0
-MAX_CRASHES = 3
+MAX_TRIES = 3
+RETRY_SECONDS = 0.5
 
 
 class Pool:
@@ -25,16 +25,19 @@ class Pool:
         self.workers, self._abandoned_seconds = workers, abandoned_seconds
         self._changed = threading.Condition()  # guards the jobs and all that follows
         self._active: dict[Job, None] = {}
-        self._busy: set[Hashable] = set()
+        self._keys_being_computed: set[Hashable] = set()
         self._checkpoints = Checkpoints()
         self._closed = False
-        self._lanes = [threading.Thread(target=self._lane, daemon=True) for _ in range(workers)]
+        self._processes = [WorkerProcess() for _ in range(workers)]
+        self._lanes = [
+            threading.Thread(target=self._run_lane, args=(worker,), daemon=True) for worker in self._processes
+        ]
         for lane in self._lanes:
             lane.start()
 
     def play(self, job: Job, until: int = TO_THE_END) -> None:
         with self._changed:
-            job.until, job.failure, job.crashes, job.not_before = until, "", 0, 0.0
+            job.until, job.failure, job.failed_tries, job.not_before = until, "", 0, 0.0
             self.attend(job)
 
     def pause(self, job: Job) -> None:
@@ -55,7 +58,8 @@ class Pool:
             job.last_present = time.monotonic()
             if job.running and job not in self._active:
                 # Level with the others, or a newcomer would have the workers to itself until it caught up.
-                job.served = min((other.served for other in self._active if not other.pace), default=0.0) - 1e-3
+                least = min((other.seconds_served for other in self._active if not other.pace), default=0.0)
+                job.seconds_served = least - 1e-3
                 self._active[job] = None
             self._changed.notify_all()
 
@@ -84,41 +88,43 @@ class Pool:
         for lane in self._lanes:
             lane.join()
 
-    def _lane(self) -> None:
-        while not self._closed:
-            # One executor a worker, because a worker that dies takes its whole executor's work with it.
-            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), prepare_worker) as executor:
-                try:
-                    executor.submit(int).result()  # start the process before anyone waits for it
-                    while self._serve_one(executor):
-                        pass
-                except BrokenProcessPool:
-                    time.sleep(0.1)
-                except RuntimeError:  # Python is shutting down
-                    return
+    def _run_lane(self, worker: WorkerProcess) -> None:
+        with suppress(OSError, EOFError):  # the first slice tries again, and has someone to tell
+            worker.ensure_ready()
+        while self._serve_slice(worker):
+            if not worker.is_ready:
+                time.sleep(RETRY_SECONDS)  # meanwhile a sound lane may take the slice
+        worker.stop()
 
-    def _serve_one(self, executor: ProcessPoolExecutor) -> bool:
+    def _serve_slice(self, worker: WorkerProcess) -> bool:
         with self._changed:
-            while not (job := self._choose()):
+            while not (job := self._choose_job()):
                 if self._closed:
                     return False
-                due = [t.not_before - time.monotonic() for t in self._active if t.key not in self._busy]
-                self._changed.wait(min(due, default=SLICE_SECONDS if self._active else None))
-            key, run, goal, began = job.key, job.run, job.goal, time.monotonic()
-            self._busy.add(key)
+                self._changed.wait(self._seconds_until_due())
+            key, run, goal = job.key, job.run, job.goal
+            self._keys_being_computed.add(key)
+        began = None
         try:
-            future = executor.submit(compute_slice, run, job.data.handle, goal)
-            if error := future.exception():
-                self._note_failure(job, error)
-            else:
-                self._deliver(job, key, run, future.result(), began)
-        finally:
+            worker.ensure_ready()
+            began = time.monotonic()
+            self._deliver(job, key, run, worker.compute_slice(run, job.data, goal), began)
+        except Exception as error:
             with self._changed:
-                self._busy.discard(key)
-                self._changed.notify_all()
+                if began is not None:
+                    _note_failure([job], "compute the next step", error)
+                elif not any(other.is_ready for other in self._processes):
+                    _note_failure(list(self._active), "start a process to train in", error)
+        with self._changed:
+            self._keys_being_computed.discard(key)
+            self._changed.notify_all()
         return True
 
-    def _choose(self) -> Job | None:
+    def _seconds_until_due(self) -> float | None:
+        due = [job.not_before - time.monotonic() for job in self._active if job.key not in self._keys_being_computed]
+        return min(due, default=SLICE_SECONDS if self._active else None)
+
+    def _choose_job(self) -> Job | None:
         now, ready = time.monotonic(), []
         for job in list(self._active):
             if job.is_present():
@@ -129,39 +135,40 @@ class Pool:
                 continue
             elif known := self._checkpoints.next_after(job.key, job.run, job.goal):
                 # Replay at about the speed it was computed, so that a latecomer also sees the curve grow.
-                job.take(known, now, rest=min(SLICE_SECONDS, known.train_seconds - job.run.train_seconds))
+                job.move_to(known, now, rest=min(SLICE_SECONDS, known.train_seconds - job.run.train_seconds))
                 self._changed.notify_all()
-            elif job.key not in self._busy:
+            elif job.key not in self._keys_being_computed:
                 ready.append(job)
-        return min(ready, key=_turn, default=None)
+        return min(ready, key=_place_in_queue, default=None)
 
     def _deliver(self, job: Job, key: Hashable, before: Run, after: Run, began: float) -> None:
         with self._changed:
             spent, updates = time.monotonic() - began, after.updates - before.updates
-            job.served += spent
-            job.crashes = 0
+            job.seconds_served += spent
+            job.failed_tries = 0
             self._checkpoints.add(key, after)
             for follower in self._active:
                 if (
-                    progress(follower.run) == progress(before)
+                    position(follower.run) == position(before)
                     and follower.key == key
                     and after.updates <= follower.goal
                 ):
-                    follower.take(after, began)
+                    follower.move_to(after, began)
                     if updates and spent > SLICE_SECONDS / 2:  # shorter slices are mostly overhead
                         follower.seconds_per_update += (spent / updates - follower.seconds_per_update) / 2
 
-    def _note_failure(self, job: Job, error: BaseException) -> None:
-        job.crashes += 1
-        if job.crashes >= MAX_CRASHES:
-            logging.getLogger(__name__).error("A run keeps failing", exc_info=error)
-            job.failure = "The server could not compute the next step, perhaps for lack of memory. Resume tries again."
-        if isinstance(error, BrokenProcessPool):
-            raise error
+
+def _note_failure(jobs: list[Job], attempt: str, error: Exception) -> None:
+    for job in jobs:
+        job.failed_tries += 1
+        if job.failed_tries >= MAX_TRIES:
+            job.failure = f"The server could not {attempt}, perhaps for lack of memory. Resume tries again."
+    if any(job.failure for job in jobs):
+        logging.getLogger(__name__).error("Could not %s", attempt, exc_info=error)
 
 
-def _turn(job: Job) -> tuple[bool, float]:
+def _place_in_queue(job: Job) -> tuple[bool, float]:
     """Small jobs first, then whoever has had the least."""
     is_small = job.work_left < SMALL_SECONDS
     is_light = (job.goal - job.run.updates) * job.seconds_per_update < SLICE_SECONDS / 4
-    return not (is_small or is_light), job.served
+    return not (is_small or is_light), job.seconds_served

@@ -1,50 +1,56 @@
 """Data sets that the server and all its workers read from one copy in memory."""
 
+import pickle
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
-from functools import lru_cache
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from multiprocessing.connection import Connection
 
-import numpy as np
+from bpnn.errors import InputError
+from bpnn.fitting.dataset import Dataset
+from bpnn.pool.shared_bytes import SharedBytes
 
-from bpnn.fitting.dataset import Dataset, Split
-
-SMALL_BYTES = 100_000  # cheaper to send along with each slice than to keep in files
-
-
-@dataclass(frozen=True)
-class DataHandle:
-    """What travels to a worker: a small data set whole, or a large one without its examples and the folder of those."""
-
-    outline: Dataset
-    folder: str = ""
-
-    def open(self) -> Dataset:
-        if not self.folder:
-            return self.outline
-        train, test = _mapped(self.folder)
-        return replace(self.outline, train=train, test=test)
+SMALL_BYTES = 100_000  # cheaper to send along with each slice than to share
+_ALIGNMENT = 64  # NumPy is slower on an array that starts at an odd address
 
 
 class SharedData:
-    """Equal keys promise equal examples. The files go when this object does."""
+    """Equal keys promise equal examples. The memory is freed when this object and its arrays are."""
 
     def __init__(self, key: Hashable, data: Dataset) -> None:
-        self.key, self.handle = key, DataHandle(data)
+        self.key, self.dataset = key, data
+        self._shared: SharedBytes | None = None
+        self._places: list[slice] = []  # of each array in the shared bytes
         if data.train.x.nbytes > SMALL_BYTES:
-            self._folder = TemporaryDirectory(prefix="bpnn-", ignore_cleanup_errors=True)
-            for name, split in (("train", data.train), ("test", data.test)):
-                np.save(Path(self._folder.name, f"{name}-x"), split.x)
-                np.save(Path(self._folder.name, f"{name}-labels"), split.labels)
-            nothing = Split(np.empty(0), np.empty(0))
-            self.handle = DataHandle(replace(data, train=nothing, test=nothing), self._folder.name)
-        self.dataset = self.handle.open()
+            self._share()
+        else:
+            self._pickled = pickle.dumps(data)
+
+    def _share(self) -> None:
+        arrays: list[pickle.PickleBuffer] = []
+        self._pickled = pickle.dumps(self.dataset, protocol=5, buffer_callback=arrays.append)  # all but the arrays
+        parts: list[bytes | memoryview] = []
+        for array in map(pickle.PickleBuffer.raw, arrays):
+            start = sum(map(len, parts))
+            self._places.append(slice(start, start + len(array)))
+            parts += [array, bytes(-len(array) % _ALIGNMENT)]
+        try:
+            self._shared = SharedBytes(parts)
+        except OSError as error:
+            raise InputError(
+                f"The server has no room for this data ({sum(map(len, parts)) / 1e6:.1f} MB): {error.strerror}. "
+                "Try again later, or tell whoever runs it."
+            ) from None
+        self.dataset = _unpickled(self._pickled, self._places, self._shared.view)
+
+    def send(self, connection: Connection) -> None:
+        connection.send((self._pickled, self._places))
+        if self._shared:
+            self._shared.send(connection)
+
+    @staticmethod
+    def receive(connection: Connection) -> Dataset:
+        pickled, places = connection.recv()
+        return _unpickled(pickled, places, SharedBytes.receive(connection)) if places else pickle.loads(pickled)
 
 
-@lru_cache(maxsize=2)
-def _mapped(folder: str) -> list[Split]:
-    return [
-        Split(*(np.asarray(np.load(Path(folder, f"{name}-{part}.npy"), mmap_mode="r")) for part in ("x", "labels")))
-        for name in ("train", "test")
-    ]
+def _unpickled(pickled: bytes, places: list[slice], shared: memoryview) -> Dataset:
+    return pickle.loads(pickled, buffers=[shared[place] for place in places])

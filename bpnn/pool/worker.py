@@ -1,37 +1,38 @@
 """What happens inside a worker process."""
 
-import multiprocessing
-import os
+from bpnn.pool import one_blas_thread  # noqa: F401
+
+# isort: split
 import signal
-import threading
 import time
+from contextlib import suppress
+from multiprocessing.connection import Connection
 
 import psutil
-from threadpoolctl import threadpool_limits
 
+from bpnn.fitting.dataset import Dataset
 from bpnn.fitting.run import Run
-from bpnn.pool.shared import DataHandle
+from bpnn.pool.shared import SharedData
 from bpnn.training import advance
 
 SLICE_SECONDS = 0.15
 
 
-def prepare_worker() -> None:
-    threadpool_limits(1)
-    psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))  # pages come first; Windows names its levels
+def work(server: Connection) -> None:
+    """Compute slices until the server goes. Any error ends the process, and the server starts another."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to handle
-    threading.Thread(target=_leave_with_the_server, daemon=True).start()
+    with suppress(psutil.AccessDenied, OSError):  # some sandboxes forbid it
+        psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))  # pages come first; Windows names its levels
+    with suppress(EOFError, ConnectionError):
+        server.send("ready")
+        while True:
+            run, goal = server.recv()
+            server.send(compute_slice(run, SharedData.receive(server), goal))  # no data is held between slices
 
 
-def _leave_with_the_server() -> None:
-    if server := multiprocessing.parent_process():
-        server.join()
-        os._exit(0)
-
-
-def compute_slice(run: Run, handle: DataHandle, goal: int) -> Run:
+def compute_slice(run: Run, data: Dataset, goal: int) -> Run:
     """Advance towards update number `goal` for about one slice of time."""
-    data, began, first, step = handle.open(), time.perf_counter(), run.updates, 1
+    began, first, step = time.perf_counter(), run.updates, 1
     while step > 0 and run.updates < goal and not run.stop:
         run = advance(run, data, min(step, goal - run.updates))
         done, spent = run.updates - first, time.perf_counter() - began

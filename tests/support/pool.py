@@ -1,0 +1,30 @@
+"""Watching a real pool and its processes."""
+
+import time
+from contextlib import suppress
+
+import psutil
+
+from bpnn.pool.job import Job
+
+
+def until(condition):
+    deadline = time.monotonic() + 90
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.005)
+
+
+def playing(pool, *arguments):
+    job = Job(*arguments)
+    pool.play(job)
+    return job
+
+
+def workers():
+    found = []
+    for child in psutil.Process().children():
+        with suppress(psutil.NoSuchProcess):
+            if "spawn_main" in " ".join(child.cmdline()):
+                found.append(child)
+    return found
