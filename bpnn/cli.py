@@ -3,6 +3,10 @@
 Each command imports what only it needs, so that none waits for the others' libraries.
 """
 
+from bpnn.pool import one_blas_thread  # noqa: F401
+
+# isort: split
+import io
 import json
 import os
 import sys
@@ -11,7 +15,6 @@ from pathlib import Path
 from typing import Any
 
 import click
-from threadpoolctl import threadpool_limits
 
 from bpnn import training
 from bpnn.data.defaults import default_recipe
@@ -28,6 +31,8 @@ _json_flag = click.option("--json", "as_json", is_flag=True, help="Print JSON, a
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # as standard error does; cp1252 lacks most of Unicode
     try:
         sys.exit(bpnn(prog_name="bpnn", standalone_mode=False))
     except click.Abort:
@@ -104,7 +109,6 @@ def train(data_name: str, label: str | None, save: Path | None, as_json: bool, *
         name: parse_layers(value) if name == "hidden" else value for name, value in flags.items() if value is not None
     }
     kind, data = _load_data(data_name, label)
-    threadpool_limits(1)  # as in the app's workers, so that both give the same numbers
     run = training.start(data, default_recipe(kind, len(data.train), **chosen))
     with click.progressbar(
         length=len(run.planned), label="Training", file=sys.stderr, hidden=not sys.stderr.isatty()
@@ -157,7 +161,6 @@ def predict(model_file: Path | None, images: tuple[str, ...], as_json: bool) -> 
     model = load_model(_read(model_file)) if model_file else bundled_model()
     if model.image_shape != (28, 28):
         raise InputError(f"{model_file} was not trained on 28×28 pictures, so it cannot read them.")
-    threadpool_limits(1)
     refused = []
     for name in images:
         try:

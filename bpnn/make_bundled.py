@@ -1,11 +1,13 @@
 """Train the bundled network: `python -m bpnn.make_bundled`."""
 
+from bpnn.pool import one_blas_thread  # noqa: F401
+
+# isort: split
 from dataclasses import replace
 from pathlib import Path
 
 import click
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from bpnn.bundled import BUNDLED_FILE
 from bpnn.data.digits.forms import written_digits
@@ -53,11 +55,10 @@ def training_data(written_count: int, validate: bool) -> Dataset:
 
 
 def build(data: Dataset, recipe: Recipe) -> Model:
-    with threadpool_limits(1):  # the number of threads changes the order of additions, and so the last digits
-        run = start(data, recipe)
-        while not run.stop:
-            run = advance(run, data, 10 * run.updates_per_epoch)
-            click.echo(f"Epoch {run.epoch:.0f}: {run.history[-1].test.accuracy:.2%} on MNIST's last training images")
+    run = start(data, recipe)
+    while not run.stop:
+        run = advance(run, data, 10 * run.updates_per_epoch)
+        click.echo(f"Epoch {run.epoch:.0f}: {run.history[-1].test.accuracy:.2%} on MNIST's last training images")
     return Model.of(run, data)
 
 
@@ -69,7 +70,7 @@ def main(validate: bool, save: Path) -> None:
     model = build(training_data(WRITTEN_DIGITS, validate), RECIPE)
     if not validate:
         save.write_bytes(save_model(model))
-        click.echo(f"Wrote {save}")
+        click.echo(f"Wrote {save}", err=True)  # which takes any name, in any encoding
 
 
 if __name__ == "__main__":

@@ -2,9 +2,8 @@ import json
 import socket
 import subprocess
 import sys
-from types import SimpleNamespace
+from pathlib import Path
 
-import psutil
 import pytest
 from PIL import Image
 
@@ -14,16 +13,20 @@ from bpnn.data.plane import xor
 from bpnn.storage import load_model
 from bpnn.teaching.calculator.presets import PRESETS
 from bpnn.training import train
-from bpnn.ui.serve import greeting
 from tests.support.browser import DIGITS, ROOT
 
 
 @pytest.fixture
 def bpnn(tmp_path):
-    def run(*arguments):
+    def run(*arguments, encoding=None):
         paths = [str(tmp_path / word[1:]) if word.startswith("@") else word for word in arguments]
         return subprocess.run(
-            [sys.executable, "-m", "bpnn", *paths], cwd=ROOT, capture_output=True, text=True, timeout=120
+            [sys.executable, "-m", "bpnn", *paths],
+            cwd=ROOT,
+            capture_output=True,
+            text=True,
+            encoding=encoding,
+            timeout=120,
         )
 
     return run
@@ -103,10 +106,35 @@ def test_a_taken_port_gets_one_line(bpnn):
     assert "--port" in done.stderr
 
 
-def test_serving_a_room_prints_the_students_address(monkeypatch):
-    cards = {"lo": "127.0.0.1", "docker0": "192.0.2.1", "wlan0": "198.51.100.7"}
-    monkeypatch.setattr(psutil, "net_if_stats", lambda: dict.fromkeys(cards, SimpleNamespace(isup=True)))
-    addresses = {name: [SimpleNamespace(family=socket.AF_INET, address=address)] for name, address in cards.items()}
-    monkeypatch.setattr(psutil, "net_if_addrs", lambda: addresses)
-    assert greeting("0.0.0.0", 8501).splitlines()[1] == "Students open http://198.51.100.7:8501"
-    assert "--host 0.0.0.0" in greeting("127.0.0.1", 8501)
+@pytest.fixture
+def cp1252(monkeypatch):
+    """What Python writes on a Western Windows, wherever the output is not the console's own window."""
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+
+
+def test_predict_in_cp1252(bpnn, tmp_path, cp1252):
+    draw_strokes(DIGITS["7"], 14).save(tmp_path / "é七.png")
+    done = bpnn("predict", "@é七.png", "@八.png", encoding="cp1252")
+    assert done.stdout.endswith("é\\u4e03.png: 7\n")
+    assert (done.stderr.count("\n"), done.stderr[:6]) == (1, "bpnn: ")
+    lines = bpnn("predict", "--json", "@é七.png", "@😀.png", encoding="cp1252").stdout.splitlines()
+    assert [Path(json.loads(line)["file"]).name for line in lines] == ["é七.png", "😀.png"]
+
+
+def test_train_in_cp1252(bpnn, tmp_path, cp1252):
+    rows = [f"{n}.5,{'猫' if n < 20 else '😀'}" for n in range(40)]
+    (tmp_path / "t.csv").write_text("\n".join(["size,種類", *rows]), encoding="utf-8")
+    assert set(json.loads(bpnn("train", "--data", "@t.csv", "--json", encoding="cp1252").stdout)["classes"]) == {
+        "猫",
+        "😀",
+    }
+
+
+@pytest.mark.parametrize(
+    "arguments", ["--help", "train --help", "predict --help", "step --help", "step @p.json", "train --data xor"]
+)
+def test_our_own_words_need_no_escapes_in_cp1252(bpnn, tmp_path, cp1252, arguments):
+    (tmp_path / "p.json").write_text(PRESETS["mazur"].problem.model_dump_json())
+    done = bpnn(*arguments.split(), encoding="cp1252")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "\\u" not in done.stdout

@@ -7,7 +7,8 @@ import threading
 import time
 
 import streamlit as st
-from threadpoolctl import threadpool_limits
+
+from bpnn.pool import one_blas_thread  # noqa: F401
 
 SWEEP_SECONDS = 30
 # Linux's usual allocator keeps many pools, and holds on to what is freed, unless it is told otherwise.
@@ -26,7 +27,6 @@ def _sweep() -> None:
 
 @st.cache_resource(show_spinner=False)
 def keep_memory_small() -> None:
-    threadpool_limits(1)  # the workers have the cores, and one thread gives the same numbers as theirs
     if _GLIBC:
         _GLIBC.mallopt(_M_ARENA_MAX, 1)
     threading.Thread(target=_sweep, daemon=True).start()
