@@ -1,4 +1,4 @@
-"""Starting the app, and finding the address that a room full of students can reach."""
+"""Starting the app, and saying where it is."""
 
 import gc
 import ipaddress
@@ -7,16 +7,15 @@ import socket
 from collections.abc import Callable
 from pathlib import Path
 
-import psutil
-
 from bpnn.errors import InputError
+from bpnn.ui.serve.adapters import network_addresses
 
 EVERYWHERE = ("0.0.0.0", "::", "")
 
 
 def app_folder() -> Path:
     """A wheel carries the app inside the package; in a clone it sits beside it."""
-    package = Path(__file__).parents[1]
+    package = Path(__file__).parents[2]
     return package / "app" if (package / "app").is_dir() else package.parent
 
 
@@ -31,14 +30,7 @@ def room_hosts(host: str) -> list[str]:
     """The addresses at which other computers reach a server that listens on `host`, the likeliest first."""
     if host not in EVERYWHERE:
         return [] if is_private_to_this_computer(host) else [host]
-    up = {name for name, stats in psutil.net_if_stats().items() if stats.isup}
-    found = [
-        (name.lower().startswith(("docker", "br-", "bridge", "veth", "virbr", "vmnet", "tun", "utun")), entry.address)
-        for name, entries in psutil.net_if_addrs().items()
-        for entry in entries
-        if name in up and entry.family == socket.AF_INET and not entry.address.startswith(("127.", "169.254."))
-    ]
-    return [address for _, address in sorted(found)]
+    return network_addresses()
 
 
 def url(host: str, port: int, path: str = "") -> str:
