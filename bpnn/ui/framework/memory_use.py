@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 
 import streamlit as st
-from threadpoolctl import threadpool_limits
+
 
 SWEEP_SECONDS = 30
 # Linux's usual allocator keeps many pools, and holds on to what is freed, unless it is told otherwise.
@@ -29,7 +29,6 @@ def _sweep(free: Callable[[], None]) -> None:
 @st.cache_resource(show_spinner=False)
 def keep_memory_small(_free: Callable[[], None]) -> None:
     """`_free` is called before each sweep, to let go of what is no longer needed."""
-    threadpool_limits(1)  # the workers have the cores, and one thread gives the same numbers as theirs
     if _GLIBC:
         _GLIBC.mallopt(_M_ARENA_MAX, 1)
     threading.Thread(target=_sweep, args=[_free], daemon=True).start()
