@@ -5,6 +5,7 @@ Every derivative is written in terms of the output y, which the forward pass has
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -50,6 +51,11 @@ def linear_slope(y: Array) -> Array:
     return np.ones_like(y)
 
 
+def threshold(u: Array, low: float, at_zero: float) -> Array:
+    """The perceptron's all or nothing. Books differ on what it gives at exactly 0."""
+    return (u > 0) + low * (u < 0) + at_zero * (u == 0)
+
+
 def softmax(u: Array) -> Array:
     """e^u, scaled so that each row adds up to 1. Taking off the largest u first changes nothing and cannot overflow."""
     powers = np.exp(u - row_maxima(u))
@@ -81,4 +87,21 @@ ACTIVATIONS = {
     # Its slope here is ∂yᵢ/∂uᵢ alone; the chain rule needs `softmax_chain`.
     "softmax": Activation(softmax, sigmoid_slope, "exp(u)/Σexp(u)", "y·(1 − y)", is_probability=True),
 }
+OUTPUT_ACTIVATIONS = tuple(ACTIVATIONS)
 HIDDEN_ACTIVATIONS = tuple(name for name in ACTIVATIONS if name != "softmax")
+
+# These are flat wherever they have a slope, so only the perceptron rules can train them.
+THRESHOLDS = {"step": 0.0, "sign": -1.0}  # what each gives below 0
+
+
+def threshold_name(kind: str, at_zero: int) -> str:
+    return f"{kind}, {at_zero} at 0"
+
+
+ACTIVATIONS |= {
+    threshold_name(kind, at_zero): Activation(
+        partial(threshold, low=low, at_zero=float(at_zero)), np.zeros_like, f"{kind}(u)", "0", off=low
+    )
+    for kind, low in THRESHOLDS.items()
+    for at_zero in (1, 0, -1)
+}

@@ -12,7 +12,7 @@ import numpy as np
 
 from bpnn.activations import ACTIVATIONS
 from bpnn.arrays import Array, column_sums
-from bpnn.losses import Loss, loss_terms, output_delta
+from bpnn.losses import Loss, PerceptronRule, loss_terms, output_delta
 from bpnn.network import Network
 
 
@@ -58,7 +58,7 @@ def mean_loss(network: Network, trace: Trace, t: Array, loss: Loss) -> float:
     return float(terms.sum(dtype=np.float64)) / len(t)
 
 
-def backward(network: Network, trace: Trace, t: Array, loss: Loss) -> Gradients:
+def backward(network: Network, trace: Trace, t: Array, loss: Loss | PerceptronRule) -> Gradients:
     """Send the blame for the error back through the layers, from right to left."""
     gradients = Gradients([], [], [])
     delta = output_delta(loss, network.activations[-1], trace.y[-1], t) / len(t)  # E is the mean over the batch

@@ -181,11 +181,15 @@ def predict(model_file: Path | None, images: tuple[str, ...], as_json: bool) -> 
 
 @bpnn.command()
 @click.argument("file", type=click.Path(path_type=Path))
+@click.option("--updates", default=1, show_default=True, type=click.IntRange(1, 10**7), help="How many to make.")
 @_json_flag
-def step(file: Path, as_json: bool) -> None:
-    """One forward and backward step of a problem file."""
+def step(file: Path, updates: int, as_json: bool) -> None:
+    """Make a problem file's updates, and print the numbers of the last."""
+    from bpnn.teaching.calculator.learner import Learner
     from bpnn.teaching.calculator.problem_file import read_problem
     from bpnn.teaching.calculator.solution import solve
 
-    solution = solve(read_problem(_read(file))[0])
+    learner = Learner(read_problem(_read(file))[0])
+    learner.advance(updates - 1)
+    solution = solve(learner.problem, learner.position())
     click.echo(json.dumps(solution.report()) if as_json else solution.as_text())

@@ -1,32 +1,36 @@
 """Training: forward pass, backward pass, update, again and again. `learn` is the loop, and the rest calls it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
 from bpnn.backprop import backward, forward
 from bpnn.fitting.batches import Batch, Batches
-from bpnn.fitting.dataset import Dataset, Split
+from bpnn.fitting.dataset import Dataset
 from bpnn.fitting.diagnosis import is_guessing, why_it_diverged, why_it_failed
 from bpnn.fitting.recipe import Recipe
 from bpnn.fitting.run import Run
-from bpnn.fitting.scores import score
 from bpnn.fitting.slices import run_slice
 from bpnn.formats.text import counted
-from bpnn.losses import Loss
+from bpnn.losses import Loss, PerceptronRule
 from bpnn.network import Network, random_network
 from bpnn.optimizers import OPTIMIZERS, Optimizer, WeightDecay
 
 
 def learn(
-    network: Network, optimizer: Optimizer, batches: Iterable[Batch], loss: Loss, examples: Split, tolerance: float
+    network: Network,
+    optimizer: Optimizer,
+    batches: Iterable[Batch],
+    loss: Loss | PerceptronRule,
+    training_loss: Callable[[], float],
+    tolerance: float,
 ) -> bool:
     """Learn from each batch in turn. True if the loss on all the examples reached the tolerance."""
     for x, t, rate, ends_epoch in batches:
         trace = forward(network, x)
         gradients = backward(network, trace, t, loss)
         optimizer.step(network.parameters, gradients.parameters, rate)
-        if ends_epoch and tolerance > 0 and score(network, examples, loss).loss <= tolerance:
+        if ends_epoch and tolerance > 0 and training_loss() <= tolerance:
             return True
     return False
 

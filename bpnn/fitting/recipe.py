@@ -4,14 +4,14 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from bpnn.activations import ACTIVATIONS, HIDDEN_ACTIVATIONS
+from bpnn.activations import HIDDEN_ACTIVATIONS, OUTPUT_ACTIVATIONS
 from bpnn.errors import InputError
 from bpnn.formats.checked import Checked, OneOf
-from bpnn.losses import Loss, check_pair
+from bpnn.losses import check_pair
 from bpnn.optimizers import OPTIMIZERS
 
 HiddenActivation = Annotated[str, OneOf(HIDDEN_ACTIVATIONS)]
-OutputActivation = Annotated[str, OneOf(ACTIVATIONS)]
+OutputActivation = Annotated[str, OneOf(OUTPUT_ACTIVATIONS)]
 Rate = Annotated[float, Field(ge=1e-9, le=1000)]
 Epochs = Annotated[int, Field(ge=1, le=100_000)]
 Seed = Annotated[int, Field(ge=0, le=2**32 - 1)]
@@ -30,7 +30,9 @@ class Recipe(Checked):
     output: OutputActivation = Field(
         "softmax", title="Output activation", description="The function of the last layer. Softmax gives probabilities."
     )
-    loss: Loss = Field("cross-entropy", title="Loss", description="How the error of an answer is measured.")
+    loss: Literal["half-squared", "squared", "cross-entropy"] = Field(
+        "cross-entropy", title="Loss", description="How the error of an answer is measured."
+    )
     optimizer: Annotated[str, OneOf(OPTIMIZERS)] = Field(
         "sgd", title="Optimiser", description="The rule that turns gradients into changes of the weights."
     )

@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from bpnn.fitting.batches import Batch, Batches
-from bpnn.fitting.dataset import Split
 from bpnn.fitting.history import MAX_POINTS, measure
 from bpnn.fitting.run import Run
+from bpnn.fitting.scores import score
 from bpnn.losses import Loss
 from bpnn.network import Network
 from bpnn.optimizers import Optimizer
 
-Loop = Callable[[Network, Optimizer, Iterable[Batch], Loss, Split, float], bool]  # `training.learn`
+Loop = Callable[[Network, Optimizer, Iterable[Batch], Loss, Callable[[], float], float], bool]  # `training.learn`
 
 
 @np.errstate(all="ignore")  # we look for overflow ourselves
@@ -43,7 +43,8 @@ def _up_to_divergence(learn: Loop, run: Run, batches: Batches, last: int) -> Run
 def _learn_until(learn: Loop, run: Run, batches: Batches, last: int) -> None:
     began, optimizer = time.perf_counter(), batches.adding_up_parts(run.optimizer, run.updates)
     coming = batches.between(run.updates, last, run.rates())
-    if learn(run.network, optimizer, coming, run.recipe.loss, batches.examples, run.tolerance):
+    network, loss = run.network, run.recipe.loss
+    if learn(network, optimizer, coming, loss, lambda: score(network, batches.examples, loss).loss, run.tolerance):
         run.stop = "tolerance"
     elif last == run.planned.stop:
         run.stop = "epochs"

@@ -49,7 +49,8 @@ def _recipe_2(recipe: Json) -> Json:
 def _problem_2(problem: Json) -> Json:
     rest = {name: value for name, value in problem.items() if name not in ("input", "target")}
     patterns = [{"input": problem["input"], "target": problem["target"]}]
-    return {"update_biases": True, **rest, "format": 2, "patterns": patterns}
+    one_plain_step = {"update": "online", "rule": "gradient", "momentum": 0.0, "at_zero": 1}
+    return {"update_biases": True, **one_plain_step, **rest, "format": 2, "patterns": patterns}
 
 
 def _network_2(about: Json) -> Json:

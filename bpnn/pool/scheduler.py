@@ -3,21 +3,27 @@
 import logging
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Hashable
+from concurrent.futures import Future
 from contextlib import suppress
+from typing import Any, TypeVar
 
+from bpnn.errors import InputError
 from bpnn.fitting.recipe import Recipe
 from bpnn.fitting.run import Run
 from bpnn.pool.budget import check_budget
 from bpnn.pool.checkpoints import Checkpoints, position
 from bpnn.pool.job import TO_THE_END, Job
-from bpnn.pool.worker import SLICE_SECONDS
+from bpnn.pool.worker import SLICE_SECONDS, compute_slice
 from bpnn.pool.worker_process import WorkerProcess
 
 SMALL_SECONDS = 0.4  # a run with less work than this left goes ahead of the others
 ABANDONED_SECONDS = 30.0
 MAX_TRIES = 3
 RETRY_SECONDS = 0.5
+
+Result = TypeVar("Result")
 
 
 class Pool:
@@ -27,6 +33,7 @@ class Pool:
         self._active: dict[Job, None] = {}
         self._keys_being_computed: set[Hashable] = set()
         self._checkpoints = Checkpoints()
+        self._calls: deque[tuple[Future[Any], Callable[..., Any], tuple[Any, ...]]] = deque()
         self._closed = False
         self._processes = [WorkerProcess() for _ in range(workers)]
         self._lanes = [
@@ -39,6 +46,16 @@ class Pool:
         with self._changed:
             job.until, job.failure, job.failed_tries, job.not_before = until, "", 0, 0.0
             self.attend(job)
+
+    def call(self, function: Callable[..., Result], *arguments: Any) -> Result:
+        """Wait while a worker does something that would hold up the pages. It should take under a second."""
+        answer: Future[Any] = Future()
+        with self._changed:
+            self._calls.append((answer, function, arguments))
+            self._changed.notify_all()
+        if isinstance(result := answer.result(), InputError):
+            raise result
+        return result
 
     def pause(self, job: Job) -> None:
         with self._changed:
@@ -92,15 +109,28 @@ class Pool:
         with suppress(OSError, EOFError):  # the first slice tries again, and has someone to tell
             worker.ensure_ready()
         while self._serve_slice(worker):
+            self._serve_call(worker)  # calls and slices take turns
             if not worker.is_ready:
                 time.sleep(RETRY_SECONDS)  # meanwhile a sound lane may take the slice
         worker.stop()
 
+    def _serve_call(self, worker: WorkerProcess) -> None:
+        with self._changed:
+            if not self._calls:
+                return
+            answer, function, arguments = self._calls.popleft()
+        try:
+            worker.ensure_ready()
+            answer.set_result(worker.call(function, arguments))
+        except Exception:
+            logging.getLogger(__name__).exception("Could not call %s", function.__name__)
+            answer.set_result(InputError("The server could not work that out, perhaps for lack of memory. Try again."))
+
     def _serve_slice(self, worker: WorkerProcess) -> bool:
         with self._changed:
             while not (job := self._choose_job()):
-                if self._closed:
-                    return False
+                if self._calls or self._closed:
+                    return bool(self._calls)
                 self._changed.wait(self._seconds_until_due())
             key, run, goal = job.key, job.run, job.goal
             self._keys_being_computed.add(key)
@@ -108,7 +138,7 @@ class Pool:
         try:
             worker.ensure_ready()
             began = time.monotonic()
-            self._deliver(job, key, run, worker.compute_slice(run, job.data, goal), began)
+            self._deliver(job, key, run, worker.call(compute_slice, (run, goal), job.data), began)
         except Exception as error:
             with self._changed:
                 if began is not None:

@@ -1,10 +1,11 @@
 """The server's hold on one worker process."""
 
 import multiprocessing
+from collections.abc import Callable
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
+from typing import Any
 
-from bpnn.fitting.run import Run
 from bpnn.pool.shared import SharedData
 from bpnn.pool.worker import work
 
@@ -34,10 +35,12 @@ class WorkerProcess:
         self._pipe.recv()
         self._process = process
 
-    def compute_slice(self, run: Run, data: SharedData, goal: int) -> Run:
+    def call(self, function: Callable[..., Any], arguments: tuple[Any, ...], data: SharedData | None = None) -> Any:
+        """The function's result, or its InputError. Any data is its last argument."""
         try:
-            self._pipe.send((run, goal))
-            data.send(self._pipe)
+            self._pipe.send((function, arguments, data is not None))
+            if data:
+                data.send(self._pipe)
             return self._pipe.recv()
         except Exception:
             self.stop()  # half a message may be left in the pipe

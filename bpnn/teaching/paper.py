@@ -16,7 +16,7 @@ _ROUNDING = 16 * np.finfo(float).eps  # of the terms' sizes, added up; enough fo
 class OnPaper(np.ndarray[Any, Any]):
     size_of_terms: Array | None = None  # if this is a sum, so that adding a bias goes on with the same sum
 
-    def __array_wrap__(self, result: Array, context: Any = None, is_scalar: bool = False) -> Any:  # type: ignore[override]
+    def __array_wrap__(self, result: Array, context: Any = None, is_scalar: bool = False) -> Any:
         return result.view(OnPaper) if result.ndim else np.asarray(result)[()]
 
     def dot(self, other: Array) -> "OnPaper":  # type: ignore[override]
@@ -37,12 +37,18 @@ def on_paper(values: Any) -> Array:
     return np.array(values, np.float64).view(OnPaper)
 
 
-def drop_specks(total: Array, size_of_terms: Array) -> None:
-    total[abs(total) < _ROUNDING * size_of_terms] = 0
+def paper_sum(terms: Array) -> float:
+    return float(on_paper([terms]).dot(np.ones(len(terms)))[0])
+
+
+def restore_decimals(total: Array, size_of_terms: Array) -> None:
+    """Make 0.30000000000000004 the 0.3 that it is, so that errors cannot pile up over many updates."""
+    decimals = total.round(10)
+    np.copyto(total, decimals, where=abs(total - decimals) < _ROUNDING * size_of_terms)
 
 
 def _sum(total: Array, size_of_terms: Array) -> OnPaper:
-    drop_specks(total, size_of_terms)
+    total[abs(total) < _ROUNDING * size_of_terms] = 0
     result = total.view(OnPaper)
     result.size_of_terms = size_of_terms
     return result

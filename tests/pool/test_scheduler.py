@@ -1,3 +1,4 @@
+import os
 import time
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ from bpnn.data.defaults import default_recipe
 from bpnn.data.idx import load_mnist
 from bpnn.data.plane import xor
 from bpnn.errors import InputError
+from bpnn.formats.numbers import parse_layers
 from bpnn.pool import checkpoints
 from bpnn.pool.job import Job
 from bpnn.pool.scheduler import Pool
@@ -64,7 +66,7 @@ def test_large_runs_share_fairly_and_a_small_one_goes_first(pool, mnist):
     until(lambda: all(job.run.updates for job in large))
     assert max(job.run.epoch for job in large) < 10
     before = [job.run for job in large]
-    small = playing(pool, SharedData("xor", xor()), default_recipe("xor"))
+    small = playing(pool, SharedData("xor", xor()), default_recipe("xor", epochs=500))
     until(lambda: small.run.stop)
     assert sum(job.run is not run for job, run in zip(large, before, strict=True)) < len(large)
     assert pool.seconds_left(large[0]) > 3 * large[0].work_left
@@ -127,3 +129,14 @@ def test_a_run_too_long_for_the_checkpoints_keeps_its_latest():
     for updates in range(1, 101):
         kept.add("long", replace(run, updates=updates))
     assert 50 < kept.next_after("long", run, 100).updates < 100
+
+
+def test_a_call_is_answered_by_a_worker_between_the_slices_of_long_runs(pool, mnist):
+    long_runs = [playing(pool, mnist, LONG.but(seed=seed)) for seed in range(4)]
+    assert pool.call(os.getpid) != os.getpid()
+    with pytest.raises(InputError, match="whole numbers"):
+        pool.call(parse_layers, "many")
+    with pytest.raises(InputError, match="could not work that out"):
+        pool.call(os._exit, 1)
+    assert pool.call(parse_layers, "2-3") == (2, 3)
+    assert all(job.running for job in long_runs)

@@ -37,3 +37,12 @@ conventions = st.builds(
     written=st.sampled_from(["sums", "matrices"]),
     decimals=st.integers(2, 10),
 )
+
+
+def printed_figures(printed, ours):
+    """Each figure of a book beside ours, from two lists of one shape. A null was not printed."""
+    if isinstance(printed, list):
+        for one, other in zip(printed, ours, strict=True):
+            yield from printed_figures(one, other)
+    elif printed is not None:
+        yield printed, ours

@@ -1,5 +1,6 @@
-"""A problem, put through the engine: a float64 batch of one."""
+"""One update of a problem, put through the engine with all that happened on the way."""
 
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,41 +10,55 @@ from bpnn.arrays import Array
 from bpnn.backprop import Gradients, Trace, backward, forward, mean_loss
 from bpnn.errors import InputError
 from bpnn.network import Network
-from bpnn.optimizers import GradientDescent
-from bpnn.teaching.calculator.problem import MAX_NUMBER, Problem, network_fields
-from bpnn.teaching.paper import drop_specks, on_paper
+from bpnn.teaching.calculator.learner import Learner, Position
+from bpnn.teaching.calculator.problem import Problem, network_fields
 
 NUDGE = 1e-6  # the step of the finite difference
 
 
 @dataclass(frozen=True, eq=False)
+class WholeUpdate:
+    """The figures of all the update's patterns together."""
+
+    trace: Trace  # a row a pattern
+    deltas: list[Array]  # each pattern's own
+    gradients: Gradients  # added up or averaged, as the problem says
+    loss: float
+    trace_after: Trace
+    loss_after: float
+
+
+@dataclass(frozen=True, eq=False)
 class Solution:
+    """Its trace, losses and gradients are of one pattern: the update's only one, or the one chosen from its batch."""
+
     problem: Problem
+    update: int  # counted from 1
+    pattern: int  # counted from 0
+    targets: Array
     network: Network
     trace: Trace
     loss: float
     gradients: Gradients
+    whole: WholeUpdate
+    previous_changes: list[Array]  # under momentum, in the order of `Network.parameters`
     network_after: Network
     trace_after: Trace
     loss_after: float
 
-    @property
-    def targets(self) -> Array:
-        return _example(self.problem)[1]
-
     def report(self) -> dict[str, Any]:
         """The figures that `bpnn step` prints."""
-        if not (np.isfinite([self.loss, self.loss_after]).all() and self.network_after.is_finite()):
-            raise InputError("The numbers of this step grow too large to hold. Use smaller weights or a lower rate.")
+        if not (np.isfinite([self.whole.loss, self.whole.loss_after]).all() and self.network_after.is_finite()):
+            raise InputError("The numbers grow too large to hold. Use smaller weights or a lower rate.")
         after = network_fields(self.network_after)
         return {
-            "u": [u[0].tolist() for u in self.trace.u],
-            "y": [y[0].tolist() for y in self.trace.y],
-            "delta": [delta[0].tolist() for delta in self.gradients.deltas],
-            "loss": self.loss,
+            "u": [u[-1].tolist() for u in self.whole.trace.u],
+            "y": [y[-1].tolist() for y in self.whole.trace.y],
+            "delta": [(delta[-1] + np.float64(0)).tolist() for delta in self.whole.deltas],
+            "loss": self.whole.loss,
             "new_weights": after["weights"],
             "new_biases": after["biases"],
-            "loss_after": self.loss_after,
+            "loss_after": self.whole.loss_after,
         }
 
     def as_text(self) -> str:
@@ -59,62 +74,52 @@ class Solution:
         return "\n".join(lines)
 
 
-def _example(problem: Problem) -> tuple[Array, Array]:
-    return on_paper([problem.input]), on_paper([problem.target])
-
-
-def _update(problem: Problem, network: Network, x: Array, t: Array) -> None:
-    gradients = backward(network, forward(network, x), t, problem.loss)
-    before = [abs(parameter) for parameter in network.parameters]
-    if problem.update_biases:
-        GradientDescent().step(network.parameters, gradients.parameters, problem.rate)
-    else:
-        GradientDescent().step(network.weights, gradients.weights, problem.rate)
-    for parameter, size in zip(network.parameters, before, strict=True):
-        drop_specks(parameter, size)
-
-
 @np.errstate(all="ignore")  # extreme numbers show as ∞
-def solve(problem: Problem) -> Solution:
-    (x, t), network, after = _example(problem), problem.network(), problem.network()
-    _update(problem, after, x, t)
-    trace, trace_after = forward(network, x), forward(after, x)
-    loss, loss_after = mean_loss(network, trace, t, problem.loss), mean_loss(after, trace_after, t, problem.loss)
-    gradients = backward(network, trace, t, problem.loss)
-    return Solution(problem, network, trace, loss, gradients, after, trace_after, loss_after)
+def solve(problem: Problem, position: Position | None = None, pattern: int = 0) -> Solution:
+    """The update that comes after `position`, or the first. `pattern` chooses among a batch's."""
+    learner = Learner(problem, position)
+    rows, network, previous = learner.coming_rows(), deepcopy(learner.network), learner.previous_changes()
+    learner.advance(learner.updates + 1)
+
+    def through(rows: slice, factor: int) -> WholeUpdate:
+        x, t = learner.x[rows], learner.t[rows]
+        trace, trace_after = forward(network, x), forward(learner.network, x)
+        mean = backward(network, trace, t, problem.source_of_delta)
+        total = Gradients(*([factor * array for array in part] for part in (mean.deltas, mean.weights, mean.biases)))
+        loss, loss_after = (factor * mean_loss(network, one, t, problem.loss) for one in (trace, trace_after))
+        return WholeUpdate(trace, [len(x) * delta for delta in mean.deltas], total, loss, trace_after, loss_after)
+
+    row, whole = min(rows.start + pattern, rows.stop - 1), through(rows, learner.batch_factor)
+    one = through(slice(row, row + 1), 1) if problem.is_batch else whole
+    return Solution(
+        problem,
+        learner.updates,
+        row,
+        learner.t[row : row + 1],
+        network,
+        one.trace,
+        one.loss,
+        one.gradients,
+        whole,
+        previous,
+        learner.network,
+        one.trace_after,
+        one.loss_after,
+    )
 
 
 @np.errstate(all="ignore")
-def repeat(problem: Problem, times: int) -> tuple[Problem, dict[int, float]]:
-    """The problem after so many updates, and the loss after up to 100 of them, by their number."""
-    (x, t), network = _example(problem), problem.network()
-    watched = set(np.geomspace(1, times, 100).round().tolist())
-    losses = {}
-    for update in range(1, times + 1):
-        _update(problem, network, x, t)
-        if update in watched:
-            if not all(np.abs(parameter).max() <= MAX_NUMBER for parameter in network.parameters):
-                raise InputError(
-                    f"The weights pass {MAX_NUMBER:,.0f} by update {update:,}: each step overshoots further than "
-                    "the last. Nothing was applied. Try a lower learning rate."
-                )
-            losses[update] = mean_loss(network, forward(network, x), t, problem.loss)
-    return problem.but(**network_fields(network)), losses
-
-
-@np.errstate(all="ignore")
-def loss_along(problem: Problem, layer: int, source: int, to: int, values: Array) -> list[float]:
-    """The loss with one weight set to each of the values, and all else as it is."""
-    (x, t), network = _example(problem), problem.network()
-    losses = []
+def loss_along(solution: Solution, layer: int, source: int, to: int, values: Array) -> list[float]:
+    """The pattern's loss with one weight set to each of the values, and all else as it is."""
+    network, x, losses = deepcopy(solution.network), solution.trace.x[0], []
     for value in values:
         network.weights[layer][source, to] = value
-        losses.append(mean_loss(network, forward(network, x), t, problem.loss))
+        losses.append(mean_loss(network, forward(network, x), solution.targets, solution.problem.loss))
     return losses
 
 
-def finite_difference(problem: Problem, layer: int, source: int, to: int) -> float:
+def finite_difference(solution: Solution, layer: int, source: int, to: int) -> float:
     """∂E/∂w with no back-propagation: nudge the weight both ways and see how the loss moves."""
-    w = problem.weights[layer][source][to]
-    below, above = loss_along(problem, layer, source, to, np.array([w - NUDGE, w + NUDGE]))
+    w = solution.network.weights[layer][source, to]
+    below, above = loss_along(solution, layer, source, to, np.array([w - NUDGE, w + NUDGE]))
     return (above - below) / (2 * NUDGE)

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from bpnn.activations import ACTIVATIONS, HIDDEN_ACTIVATIONS
+from bpnn.activations import HIDDEN_ACTIVATIONS, OUTPUT_ACTIVATIONS
 from bpnn.formats.numbers import parse_layers
 from bpnn.formats.text import dashed
 from bpnn.teaching.calculator.cells import cell_fields, cells, describe, resized, shown_blocks
@@ -109,7 +109,7 @@ def conventions(screen: CalculatorScreen) -> None:
                 problem.activations[layer],
                 partial(activate, layer),
                 label=f"Activation of {letter}",
-                options=list(ACTIVATIONS if letter == "o" else HIDDEN_ACTIVATIONS),
+                options=list(OUTPUT_ACTIVATIONS if letter == "o" else HIDDEN_ACTIVATIONS),
                 help="The function that turns this layer's sums u into its outputs y.",
                 width=150,
             )

@@ -12,11 +12,12 @@ from bpnn.formats.checked import Checked
 from bpnn.formats.links import Note
 from bpnn.teaching.calculator.cells import cells, check_size
 from bpnn.teaching.calculator.conventions import Conventions
+from bpnn.teaching.calculator.learner import Learner, Position
 from bpnn.teaching.calculator.presets import PRESETS
-from bpnn.teaching.calculator.problem import Problem
+from bpnn.teaching.calculator.problem import Problem, network_fields
 from bpnn.teaching.calculator.problem_file import Shown
-from bpnn.teaching.calculator.solution import repeat
 from bpnn.teaching.calculator.steps import Phase
+from bpnn.teaching.calculator.trajectory import Trajectory
 from bpnn.teaching.notation import neuron_names, weight_places
 from bpnn.ui.framework.screen import Screen
 from bpnn.ui.framework.tab import held
@@ -55,22 +56,17 @@ class CalculatorState(Checked):
 
     @property
     def problem(self) -> Problem:
-        """With the weights as they now stand."""
-        return _after(self.start, self.applied)[0]
+        network = Learner(self.start, _after(self.start, self.applied)).network
+        return self.start.but(**network_fields(network))
 
     @property
     def losses(self) -> dict[int, float]:
-        return _after(self.start, self.applied)[1]
+        return Trajectory(self.start).losses(sum(self.applied))
 
 
 @lru_cache(maxsize=200)
-def _after(start: Problem, applied: tuple[int, ...]) -> tuple[Problem, dict[int, float]]:
-    if not applied:
-        return start, {}
-    problem, losses = _after(start, applied[:-1])
-    problem, more = repeat(problem, applied[-1])
-    done = sum(applied[:-1])
-    return problem, losses | {done + update: loss for update, loss in more.items()}
+def _after(start: Problem, applied: tuple[int, ...]) -> Position:
+    return Trajectory(start).after(sum(applied))
 
 
 CalculatorScreen = Screen[CalculatorState]

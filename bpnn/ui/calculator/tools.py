@@ -40,7 +40,7 @@ def nudge(screen: CalculatorScreen, working: Working) -> None:
     gradient = float(solution.gradients.weights[layer][source, to])
     reach = min(max(2.0, 1.5 * abs(new - w)), 1e9)
     along, near = w + np.linspace(-reach, reach, 81), np.array([-0.4, 0.4]) * reach
-    loss_at = partial(loss_along, working.problem, layer, source, to)
+    loss_at = partial(loss_along, solution, layer, source, to)
     traces = [
         line("loss", along, loss_at(along), "train"),
         line("tangent", w + near, solution.loss + gradient * near, "backward", "dash", 2),
@@ -55,7 +55,7 @@ def nudge(screen: CalculatorScreen, working: Working) -> None:
         screen.bound(st.selectbox, "weight", name, lambda chosen: screen.change(weight=chosen), **options)
         slopes = {
             "Back-propagated ∂E/∂w": gradient,
-            "Finite difference": finite_difference(working.problem, layer, source, to),
+            "Finite difference": finite_difference(solution, layer, source, to),
         }
         st.html(
             views("shell").figures(

@@ -9,7 +9,6 @@ from collections.abc import Callable
 
 import streamlit as st
 
-
 SWEEP_SECONDS = 30
 # Linux's usual allocator keeps many pools, and holds on to what is freed, unless it is told otherwise.
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None

@@ -43,4 +43,6 @@ def tested_demo_problem() -> Problem:
         label = ask(model, x).ranking[0]
     target = Split(x[None], np.array([label])).targets(len(model.classes), model.recipe.output)[0]
     example = {"patterns": [{"input": x.tolist(), "target": target.tolist()}], "rate": model.recipe.rate}
-    return Problem.checked(network_fields(model.network) | example | {"loss": model.recipe.loss})
+    return Problem.checked(
+        network_fields(model.network) | example | {"loss": model.recipe.loss, "activations": model.network.activations}
+    )

@@ -8,7 +8,6 @@ from bpnn.teaching.calculator.conventions import Conventions
 from bpnn.teaching.calculator.pasting import typed_into
 from bpnn.teaching.calculator.presets import PRESETS
 from bpnn.teaching.calculator.problem_file import Shown, read_problem, write_problem
-from bpnn.teaching.calculator.solution import repeat, solve
 
 MAZUR = PRESETS["mazur"].problem
 SHOWN = Shown(conventions=Conventions(delta="minus", decimals=6), updates_applied=3)
@@ -107,14 +106,3 @@ def test_resizing_keeps_what_was_typed():
 
 def test_random_fill_is_seeded():
     assert cell_fields((3, 2), True, {}, 5) == cell_fields((3, 2), True, {}, 5) != cell_fields((3, 2), True, {}, 6)
-
-
-def test_ten_thousand_updates_reach_mazurs_published_outputs():
-    after, losses = repeat(MAZUR, 10_000)
-    assert solve(after).trace.y[-1][0] == pytest.approx([0.015912196, 0.984065734], abs=2e-6)
-    assert losses[10_000] == pytest.approx(0.0000351085, rel=1e-3)
-
-
-def test_diverging_updates_are_refused():
-    with pytest.raises(InputError, match="lower learning rate"):
-        repeat(PRESETS["hagan"].problem.but(rate=50), 1000)
