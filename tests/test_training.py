@@ -1,3 +1,4 @@
+import re
 from itertools import cycle
 
 import numpy as np
@@ -191,3 +192,41 @@ def test_dead_and_saturated_neurons_are_counted():
         Network(weights, None, ("relu", "sigmoid")), Split(np.ones((1, 1), np.float32), np.array([0])), "squared"
     )
     assert [layer.stuck for layer in health] == [0.75, 0.5]
+
+
+def test_a_rate_set_on_the_way_holds_under_decay_unless_it_is_from_format_1():
+    recipe = Recipe(hidden=(), batch=0, rate=0.8, epochs=8).with_rate_from(4, 0.1)
+    for stored, rates in ((recipe, [0.1] * 4), (recipe.but(decaying_changes=1), [0.05, 0.0375, 0.025, 0.0125])):
+        assert list(advance(start(plane.xor(), stored), plane.xor(), 4).rates()) == pytest.approx(rates)
+
+
+@pytest.mark.parametrize("kind", ["demo", "xor", "circles"])
+@pytest.mark.parametrize("activation", ["sigmoid", "bipolar", "tanh", "relu"])
+def test_momentum_keeps_the_rate_and_so_shows_its_effect(kind, activation):
+    plain = default_recipe(kind, activation=activation)
+    heavy = retuned(kind, plain, optimizer="momentum")
+    slow, quick = (train(BUILT_IN[kind](), recipe) for recipe in (plain, heavy))
+    assert (heavy.rate, quick.stop) == (plain.rate, "tolerance")
+    assert quick.epoch < slow.epoch / 2
+
+
+@pytest.mark.parametrize(
+    ("kind", "settings", "cause"),
+    [
+        ("mnist", {"rate": 30, "train_size": 3000, "epochs": 1}, "lower learning rate"),
+        ("demo", {"rate": 1000, "epochs": 50}, "lower learning rate"),
+        ("demo", {"rate": 1e-6, "epochs": 5, "seed": 1}, "hardly moved"),
+        ("xor", {"initial_scale": 0, "epochs": 50}, "start equal"),
+    ],
+)
+def test_a_wrecked_run_says_that_it_is_guessing_and_why(kind, settings, cause):
+    data = load_mnist() if kind == "mnist" else BUILT_IN[kind]()
+    assert re.search(
+        f"no better than guessing .*{cause}", why_it_stopped(train(data, default_recipe(kind, **settings)))
+    )
+    assert "guessing" not in why_it_stopped(train(data, default_recipe(kind, train_size=3000)))
+
+
+def test_every_point_of_a_curve_is_of_the_same_examples():
+    history = train(load_mnist(), default_recipe("mnist", train_size=100, epochs=20)).history
+    assert ({point.on_curve("test").rows for point in history}, history[-1].test.rows) == ({1000}, 10_000)

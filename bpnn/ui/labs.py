@@ -83,14 +83,15 @@ def question(screen: Screen[LabState]) -> None:
             label_visibility="collapsed",
             wrap=True,
         )
+    st.markdown(f"**{lab.question}**", help="Predict first, then run. The prediction then stands.")
     with row():
         screen.control(
             st.radio,
             "guess",
             names=dict(enumerate(lab.options)),
-            label=f"**{lab.question}**",
+            label=lab.question,
+            label_visibility="collapsed",
             horizontal=True,
-            help="Predict first, then run. The prediction then stands.",
             disabled=screen.state.started,
         )
         screen.button(

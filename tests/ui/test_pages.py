@@ -1,22 +1,28 @@
 """Every page, in random states, without a browser."""
 
+import base64
+import io
 from urllib.parse import parse_qsl
 
 import plotly.graph_objects as go
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from PIL import Image
 
 from bpnn.data.defaults import default_recipe
 from bpnn.data.plane import xor
 from bpnn.formats.links import Note, decode, encode
+from bpnn.pool.worker_process import WorkerProcess
+from bpnn.teaching.labs import LABS
 from bpnn.training import train
 from bpnn.ui.charts import curves
 from bpnn.ui.charts.inside import decision_map
 from bpnn.ui.framework.navigation import PAGES
 from bpnn.ui.runs.experiments import DataChoice, Experiment
+from bpnn.ui.test.state import TestState
 from bpnn.ui.train.compare import differences
-from tests.support.pages import open_link
+from tests.support.pages import open_link, press, shown_text, wait_until
 from tests.support.states import MODELS, STATES
 
 
@@ -52,3 +58,23 @@ def test_a_comparison_names_just_the_settings_that_differ():
     one = Experiment(data=DataChoice.standard("xor"), recipe=default_recipe("xor"))
     other = one.but(recipe=one.recipe.but(rate=2, hidden=()))
     assert differences([one, other]) == {"Hidden layers": ["8", "none"], "Learning rate": ["0.3", "2"]}
+
+
+def test_a_network_that_cannot_decide_draws_no_boundary():
+    undecided = train(xor(), LABS["xor"].recipes(0)["No hidden layer"]).network
+    picture = decision_map(undecided, xor(), 300)["layout"]["images"][0]["source"]
+    assert len(Image.open(io.BytesIO(base64.b64decode(picture.split(",")[1]))).getcolors()) == 1
+
+
+@pytest.mark.usefixtures("workers")
+def test_a_failure_in_a_runs_first_slice_is_shown(monkeypatch):
+    monkeypatch.setattr(WorkerProcess, "call", lambda *_: 1 / 0)
+    app = open_link("train", {})
+    press(app, "Start")
+    wait_until(app, lambda text: "could not compute" in text)
+    assert "knows nothing yet" not in shown_text(app)
+
+
+def test_a_typed_row_takes_every_cell_of_a_wide_table():
+    state = TestState(task="table", typed=[(column, "255") for column in range(784)])
+    assert decode("test", TestState, encode("test", state, Note()))[0] == state

@@ -137,9 +137,13 @@ class Screen(Work[State]):
         if choices != old_choices or st.session_state.get(f"{self.id}-{key}-{generation}", value) != value:
             generation += 1  # or the old value, in a message already on its way, would count as an edit
         self._generations[key], name = (generation, choices), f"{self.id}-{key}-{generation}"
-        st.session_state.setdefault(name, value)
-        if widget in (st.segmented_control, st.pills):
-            options.setdefault("required", True)
+        # As its default: a value put into the session's state reaches the browser once, and that run may be cut short.
+        if widget in (st.selectbox, st.radio):
+            options["index"] = None if value is None else list(options["options"]).index(value)
+        elif widget in (st.segmented_control, st.pills):
+            options = {"required": True, "default": value} | options
+        else:
+            options["value"] = value
         widget(key=name, on_change=self._queue(on_change, name), **options)
 
     def field(self, path: str) -> tuple[Any, dict[str, Any]]:

@@ -1,0 +1,108 @@
+"""A test for each thing that we assume of Streamlit's private parts or of its page."""
+
+import gzip
+import re
+from types import SimpleNamespace
+
+import pytest
+from playwright.sync_api import expect
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.runtime import Runtime
+from streamlit.runtime.scriptrunner import ScriptRunContext
+from streamlit.runtime.uploaded_file_manager import UploadedFile, UploadedFileRec
+from streamlit.testing.v1 import AppTest
+
+from bpnn.ui.framework import internals
+from bpnn.ui.framework.components import ASSETS
+from tests.support.browser import ROOT, click, go_to, refresh
+
+HOOKS = sorted(set(re.findall(r"\[data-[^]]*]", (ASSETS / "internals.css").read_text(encoding="utf-8"))))
+# Some of Streamlit's elements show only while a slow script runs, so this notes what has ever been on the page.
+NOTE_HOOKS = """hooks => { window.seen = new Set();
+  const look = () => hooks.forEach((hook) => document.querySelector(hook) && seen.add(hook));
+  new MutationObserver(look).observe(document.body, { subtree: true, childList: true, attributes: true }); look(); }"""
+
+
+@pytest.fixture(scope="module")
+def hooks_seen(browser, server):
+    page = browser.new_page()
+    page.goto(f"{server.url}/calculator")
+    page.evaluate(NOTE_HOOKS, HOOKS)
+    click(page, "Apply the update")
+    for _ in range(4):
+        page.get_by_text("10,000 times").first.click()
+    page.wait_for_function(
+        "count => seen.size == count || document.body.innerText.includes('40,000 updates')", arg=len(HOOKS)
+    )
+    yield page.evaluate("[...seen]")
+    page.close()
+
+
+@pytest.mark.parametrize("hook", HOOKS)
+def test_an_element_that_we_style_exists(hooks_seen, hook):
+    assert hook in hooks_seen
+
+
+def test_only_the_internals_lean_on_streamlit():
+    leaning = re.compile(r"streamlit\.(runtime|proto|elements|navigation)|import runtime|data-test|\.stApp|data-stale")
+    files = [file for kind in ("py", "js", "css", "html") for file in (ROOT / "bpnn").rglob(f"*.{kind}")]
+    assert {file.stem for file in files if leaning.search(file.read_text(encoding="utf-8"))} == {"internals"}
+
+
+def test_the_page_tells_whether_it_is_connected(visit, server):
+    page = visit(f"{server.url}/sigmoid")
+    page.add_init_script(
+        "window.WebSocket = class extends WebSocket { constructor(...a) { super(...a); window.socket = this; } }"
+    )
+    refresh(page)
+    page.evaluate("socket.close()")
+    page.wait_for_function("bpnnTab.pings == 1 && bpnnTab.component.data.ping == 1")
+
+
+def test_streamlit_writes_the_address_through_the_history_that_we_took_over(visit, server):
+    page = visit(f"{server.url}/calculator")
+    entries = page.evaluate("history.length")
+    click(page, "Next")
+    expect(page.get_by_text("Step 2 of")).to_be_visible()
+    go_to(page, "Sigmoid")
+    assert page.evaluate("[history.length, history.state.page]") == [entries + 1, "sigmoid"]
+
+
+def test_a_file_served_for_good_outlasts_the_session_that_added_it(visit, server):
+    first = visit(f"{server.url}/sigmoid")
+    with first.expect_request("**/media/*.gz") as asked:
+        first.reload()
+    go_to(first, "Practice")
+    click(first, "Hint")
+    assert b"plotly.js" in gzip.decompress(first.request.get(asked.value.url).body())[:200]
+
+
+def test_a_session_has_an_id_that_the_runtime_can_be_asked_about():
+    assert "session_id" in ScriptRunContext.__dataclass_fields__
+    runtime = SimpleNamespace(_session_mgr=SimpleNamespace(is_active_session="here".__eq__))
+    assert [Runtime.is_active_session(runtime, session) for session in ("here", "gone")] == [True, False]
+
+
+def test_an_upload_is_freed_once_it_is_taken(monkeypatch):
+    assert "uploaded_file_mgr" in ScriptRunContext.__dataclass_fields__
+    files, record = MemoryUploadedFileManager("/upload"), UploadedFileRec("id", "a.csv", "text/csv", b"1,2")
+    files.add_file("session", record)
+    monkeypatch.setattr(
+        internals, "get_script_run_ctx", lambda: SimpleNamespace(session_id="session", uploaded_file_mgr=files)
+    )
+    assert internals.take_upload(UploadedFile(record, None)) == b"1,2"
+    assert not files.get_files("session", ["id"])
+
+
+def test_each_poll_gets_a_fragment_id_of_its_own():
+    def script():
+        import streamlit as st
+        from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+        from bpnn.ui.framework.internals import poll
+
+        poll(lambda: None, 1)
+        st.session_state["ids"] = set(get_script_run_ctx().fragment_storage._fragments)
+
+    app = AppTest.from_function(script)
+    assert app.run().session_state["ids"] != app.run().session_state["ids"]
