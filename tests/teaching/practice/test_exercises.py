@@ -1,4 +1,5 @@
 import csv
+import hashlib
 import math
 from collections import Counter
 
@@ -67,6 +68,24 @@ def test_right_answers_with_four_decimals_are_always_accepted(exercises):
     for _, exercise in exercises:
         answers = {name: text.replace(".", ",") for name, text in by_hand(exercise.problem).items()}
         assert [mark.verdict for mark in exercise.mark(answers).values()] == ["right"] * len(exercise.questions)
+
+
+DEALT = {  # teachers reprint worksheets from a seed, so these never change
+    "sigmoid": "6843b7f27cc8fc4a",
+    "neuron": "ab8d0f91db6a0a8f",
+    "forward": "73a54b842cb5a582",
+    "output-delta": "4236228c66a1db7e",
+    "hidden-delta": "ddb638b7209ba1a3",
+    "update": "a7de4fd68f83fa62",
+}
+
+
+@pytest.mark.parametrize("level", DEALT)
+def test_a_seed_gives_the_problems_that_it_always_did(level):
+    problems = [generate(level, seed) for seed in range(100)]
+    problems += [exercise.problem for _, exercise in Worksheets(level, 1, [""] * 40).variants()]
+    numbers = [(p.input, p.target, p.weights, p.biases, p.rate) for p in problems]
+    assert hashlib.sha256(repr(numbers).encode()).hexdigest()[:16] == DEALT[level]
 
 
 APPLIES = {
