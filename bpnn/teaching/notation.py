@@ -12,9 +12,9 @@ from html import escape
 import numpy as np
 from markupsafe import Markup
 
-from bpnn.arrays import Array
-
 MAX_LAYERS, MAX_NEURONS = 5, 12  # what the calculator can show; the inputs count as a layer
+LARGE = 1e7  # from here on, a number is written with a power of ten
+TYPED_DIGITS = 10  # a number with more significant digits was computed, as the weights are after an update
 
 
 def layer_letters(layers: int) -> str:
@@ -38,21 +38,66 @@ def weight_places(sizes: tuple[int, ...]) -> dict[str, tuple[int, int, int]]:
     }
 
 
-def number(value: float, decimals: int, trim: bool = False) -> str:
-    """Rounded to so many decimals. What would look like 0, or run to many places, gets a power of ten."""
+def smallest_plain(decimals: int) -> float:
+    """Below this, so many decimals would leave a single significant digit, or none."""
+    return 10.0 ** (1 - decimals)
+
+
+def _counts_decimals(value: float, decimals: int) -> bool:
+    return smallest_plain(decimals) <= abs(value) < LARGE or not value or not math.isfinite(value)
+
+
+def rounded(value: float, decimals: int, extra: int = 0) -> float:
+    """To so many decimals or, if very small or large, so many significant digits; and `extra` digits more."""
+    if _counts_decimals(value, decimals):
+        return float(f"{value:.{decimals + extra}f}")
+    return float(f"{value:.{decimals + extra - 1}e}")
+
+
+def last_digit(value: float, decimals: int) -> float:
+    """What a 1 in the last place of the rounded value is worth."""
+    if _counts_decimals(value, decimals):
+        return 10.0**-decimals
+    return 10.0 ** (math.floor(math.log10(abs(value))) + 1 - decimals)
+
+
+def written(value: float, decimals: int, trim: bool = False) -> str:
+    """Every digit of a value that is already rounded. Unless trimmed, zeros fill it up to so many decimals."""
     if not math.isfinite(value):
         return "undefined" if math.isnan(value) else "∞" if value > 0 else "−∞"
-    if value and not 0.5 * 10**-decimals < abs(value) < 1e7:
-        mantissa, power = f"{value:.{decimals - 1}e}".split("e")
-        return f"{mantissa}×10^{{{int(power)}}}".replace("-", "−")
-    text = f"{value + 0.0:.{decimals}f}".replace("-", "−")
-    return text.rstrip("0").rstrip(".") if trim else text
+    if _counts_decimals(value, decimals) or 1e-4 <= abs(value) < LARGE:
+        return _with_zeros(np.format_float_positional(value + 0.0), 0 if trim else decimals)
+    mantissa, power = np.format_float_scientific(value).split("e")
+    return f"{_with_zeros(mantissa, 0 if trim else decimals - 1)}×10^{{{int(power)}}}".replace("-", "−")
 
 
-def matrix(values: Array, decimals: int, trim: bool = False) -> str:
-    return (
-        "⟦" + ";".join(",".join(number(v, decimals, trim) for v in row) for row in np.atleast_2d(values).tolist()) + "⟧"
-    )
+def _with_zeros(digits: str, decimals: int) -> str:
+    return digits.ljust(digits.index(".") + 1 + decimals, "0").rstrip(".").replace("-", "−")
+
+
+def number(value: float, decimals: int, trim: bool = False) -> str:
+    """A result: 0.2445, but 0.0003127 and 6.250×10^{−5} where the decimals would lose its digits."""
+    if not trim and smallest_plain(decimals) <= abs(value) < LARGE:  # the usual case, the quick way
+        return f"{value:.{decimals}f}".replace("-", "−")
+    return written(rounded(value, decimals), decimals, trim)
+
+
+def is_short(value: float) -> bool:
+    """Whether someone may have typed it."""
+    return float(f"{value:.{TYPED_DIGITS}g}") == value
+
+
+def as_typed(value: float) -> str:
+    return written(value, TYPED_DIGITS, trim=True)
+
+
+def given(value: float, decimals: int) -> str:
+    """One of a problem's own numbers."""
+    return as_typed(value) if is_short(value) else number(value, decimals, trim=True)
+
+
+def matrix(entries: list[str], columns: int) -> str:
+    return "⟦" + ";".join(",".join(entries[n : n + columns]) for n in range(0, len(entries), columns)) + "⟧"
 
 
 @dataclass(frozen=True)
@@ -63,16 +108,11 @@ class Expression:
     numbers: str
 
 
-def combine(template: str, *parts: Expression) -> Expression:
-    """Put the parts where the template has #1, #2 and so on."""
-    return Expression(
-        re.sub(r"#(\d)", lambda slot: parts[int(slot[1]) - 1].formula, template),
-        re.sub(r"#(\d)", lambda slot: parts[int(slot[1]) - 1].numbers, template),
-    )
+_PYTHON_SIGNS = str.maketrans({"−": "-", "·": " * ", "⊙": "*", "/": " / ", "½": "0.5", "²": "**2"})
 
 
-def added(parts: list[Expression]) -> Expression:
-    return Expression(" + ".join(part.formula for part in parts), " + ".join(part.numbers for part in parts))
+def as_python(formula: str) -> str:
+    return formula.translate(_PYTHON_SIGNS)
 
 
 def as_text(formula: str) -> str:

@@ -12,7 +12,7 @@ from bpnn.teaching.calculator.scene import scene
 from bpnn.teaching.calculator.steps import PHASE_NAMES, all_steps
 from bpnn.teaching.calculator.working import Line, Working
 from bpnn.teaching.markup import environment, lesson_style
-from bpnn.teaching.notation import as_latex
+from bpnn.teaching.notation import LARGE, as_latex, as_python, smallest_plain
 
 _TEMPLATES = environment()
 
@@ -61,7 +61,6 @@ def _latex_line(line: Line) -> str:
     return "\\\\\n".join(rf"\fit{{${as_latex(row)}$}}" if "⟦" in row else f"${as_latex(row)}$" for row in rows) + "\n"
 
 
-_NUMPY_SIGNS = str.maketrans({"−": "-", "·": " * ", "/": " / ", "½": "0.5", "²": "**2"})
 _NUMPY_NAMES = {"max": "np.maximum", "step": "np.sign"}  # step is only ever taken of a y ≥ 0
 
 
@@ -70,7 +69,7 @@ def _numpy_activation(name: str) -> tuple[str, ...]:
     if name == "softmax":
         return "np.exp(u - np.logaddexp.reduce(u))", ""
     return tuple(
-        re.sub(r"\w+(?=\()", lambda call: _NUMPY_NAMES.get(call[0], f"np.{call[0]}"), formula.translate(_NUMPY_SIGNS))
+        re.sub(r"\w+(?=\()", lambda call: _NUMPY_NAMES.get(call[0], f"np.{call[0]}"), as_python(formula))
         for formula in (ACTIVATIONS[name].formula, ACTIVATIONS[name].slope_formula)
     )
 
@@ -101,6 +100,7 @@ def script(working: Working) -> str:
         conventions=working.conventions,
         literal=lambda name: pformat(fields[name], width=110, compact=True),
         functions=[_numpy_activation(name) for name in problem.activations],
+        plain_range=(smallest_plain(working.conventions.decimals), LARGE),
         loss=loss,
         delta=delta,
     )

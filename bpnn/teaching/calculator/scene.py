@@ -7,15 +7,18 @@ from markupsafe import Markup
 from bpnn.teaching.calculator.steps import Step
 from bpnn.teaching.calculator.working import Working
 from bpnn.teaching.diagram import Lit, labelled_diagram
-from bpnn.teaching.notation import weight_places
+from bpnn.teaching.notation import as_typed, smallest_plain, weight_places
 
 MAX_TAGS = 13  # more weights than this cannot be labelled legibly
+MAX_LABEL = 9  # characters
 
 
 def short(value: float, decimals: int) -> str:
     """A number that fits inside a neuron."""
     decimals = min(decimals, 4)
-    text = f"{value + 0.0:.{decimals}f}" if value == 0 or 0.5 * 10**-decimals < abs(value) < 10 else f"{value:.3g}"
+    text = (
+        f"{value + 0.0:.{decimals}f}" if value == 0 or smallest_plain(decimals) <= abs(value) < 10 else f"{value:.3g}"
+    )
     return text.replace("-", "−")
 
 
@@ -38,7 +41,8 @@ def scene(working: Working, step: Step | None, done: Sequence[Step], hide_ahead:
     if len(tagged) <= MAX_TAGS:
         for name in tagged:
             layer, source, to = places[name]
-            labels[name] = _given(network.weights[layer][source, to], decimals)
+            weight = network.weights[layer][source, to]
+            labels[name] = _trimmed(weight, decimals) if after else _given(weight, decimals)
     lit = Lit()
     if step:
         lit = Lit(step.neurons, step.weights, "forward" if step.phase in ("forward", "loss", "after") else "backward")
@@ -46,5 +50,10 @@ def scene(working: Working, step: Step | None, done: Sequence[Step], hide_ahead:
 
 
 def _given(value: float, decimals: int) -> str:
+    typed = as_typed(value)
+    return typed if len(typed) <= MAX_LABEL and "×" not in typed else _trimmed(value, decimals)
+
+
+def _trimmed(value: float, decimals: int) -> str:
     text = short(value, decimals)
     return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text

@@ -4,13 +4,15 @@ Layers are counted as in the engine: layer 0 is the first one after the inputs.
 """
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bpnn.activations import ACTIVATIONS
 from bpnn.losses import loss_terms
 from bpnn.teaching.calculator.conventions import Conventions
 from bpnn.teaching.calculator.solution import Solution
-from bpnn.teaching.notation import Expression, added, combine, neuron_names, number
+from bpnn.teaching.calculator.terms import Term, added, combine, known, written_sum
+from bpnn.teaching.notation import Expression, neuron_names, number
 
 # ∂E/∂y and its negative, with #1 for y and #2 for t
 LOSS_SLOPES = {
@@ -19,11 +21,11 @@ LOSS_SLOPES = {
 }
 
 
-def applied(activation: str, u: Expression) -> Expression:
+def applied(activation: str, u: Term) -> Term:
     return combine(re.sub("(?<![a-z])u(?![a-z])", "#1", ACTIVATIONS[activation].formula), u)
 
 
-def slope_at(activation: str, y: Expression) -> Expression:
+def slope_at(activation: str, y: Term) -> Term:
     return combine(re.sub("(?<![a-z])y(?![a-z])", "#1", ACTIVATIONS[activation].slope_formula), y)
 
 
@@ -52,49 +54,44 @@ class Working:
     def weight_name(self, layer: int, source: int, to: int) -> str:
         return f"{self.sources(layer)[source]}→{self.names[layer][to]}"
 
-    def known(self, symbol: str, value: float) -> Expression:
-        shown = number(value, self.conventions.decimals, trim=True)
-        return Expression(symbol, f"({shown})" if value < 0 or "×" in shown else shown)
-
-    def line(
-        self, name: str, expression: Expression, value: float, terms: list[float] | None = None, weight: str = ""
-    ) -> Line:
-        written = " + ".join(number(term, self.conventions.decimals) for term in terms or []).replace("+ −", "− ")
-        return Line(
-            name, expression, number(value, self.conventions.decimals), written if " " in written else "", weight
-        )
+    def line(self, name: str, term: Term, value: float, terms: Sequence[float] = (), weight: str = "") -> Line:
+        decimals = self.conventions.decimals
+        multiplied_out = written_sum(terms, value, decimals) if len(terms) > 1 else ""
+        return Line(name, term.giving(value, decimals), number(value, decimals), multiplied_out, weight)
 
     # The quantities, each with its symbol
 
-    def x(self, layer: int, source: int) -> Expression:
+    def x(self, layer: int, source: int) -> Term:
         symbol = f"y_{{{self.names[layer - 1][source]}}}" if layer else f"x_{{{source + 1}}}"
-        return self.known(symbol, self.solution.trace.x[layer][0, source])
+        return known(symbol, self.solution.trace.x[layer][0, source], is_given=layer == 0)
 
-    def w(self, layer: int, source: int, to: int) -> Expression:
-        return self.known(f"w_{{{self.weight_name(layer, source, to)}}}", self.problem.weights[layer][source][to])
+    def w(self, layer: int, source: int, to: int) -> Term:
+        return known(
+            f"w_{{{self.weight_name(layer, source, to)}}}", self.problem.weights[layer][source][to], is_given=True
+        )
 
-    def offset(self, layer: int, to: int) -> Expression:
+    def offset(self, layer: int, to: int) -> Term:
         assert self.problem.biases
         value = self.conventions.offset_sign * self.problem.biases[layer][to]
-        return self.known(f"{self.conventions.offset_letter}_{{{self.names[layer][to]}}}", value)
+        return known(f"{self.conventions.offset_letter}_{{{self.names[layer][to]}}}", value, is_given=True)
 
-    def u(self, layer: int, to: int) -> Expression:
-        return self.known(f"u_{{{self.names[layer][to]}}}", self.solution.trace.u[layer][0, to])
+    def u(self, layer: int, to: int) -> Term:
+        return known(f"u_{{{self.names[layer][to]}}}", self.solution.trace.u[layer][0, to])
 
-    def y(self, layer: int, to: int) -> Expression:
-        return self.known(f"y_{{{self.names[layer][to]}}}", self.solution.trace.y[layer][0, to])
+    def y(self, layer: int, to: int) -> Term:
+        return known(f"y_{{{self.names[layer][to]}}}", self.solution.trace.y[layer][0, to])
 
-    def t(self, to: int) -> Expression:
-        return self.known(f"t_{{{to + 1}}}", self.problem.target[to])
+    def t(self, to: int) -> Term:
+        return known(f"t_{{{to + 1}}}", self.problem.target[to], is_given=True)
 
     def delta_value(self, layer: int, to: int) -> float:
         return self.conventions.delta_sign * self.solution.gradients.deltas[layer][0, to]
 
-    def delta(self, layer: int, to: int) -> Expression:
-        return self.known(f"δ_{{{self.names[layer][to]}}}", self.delta_value(layer, to))
+    def delta(self, layer: int, to: int) -> Term:
+        return known(f"δ_{{{self.names[layer][to]}}}", self.delta_value(layer, to))
 
-    def rate(self) -> Expression:
-        return self.known("η", self.problem.rate)
+    def rate(self) -> Term:
+        return known("η", self.problem.rate, is_given=True)
 
     # Forward
 
@@ -132,27 +129,29 @@ class Working:
         rest = ACTIVATIONS["sigmoid"].f(-trace.u[-1][0])  # 1 − y, which stays exact where y rounds to 1
         parts = []
         for to, name in enumerate(self.names[-1]):
-            y = self.known(f"y_{{{name}}}", trace.y[-1][0, to])
-            parts.append(combine(template, self.t(to), y, self.known(f"(1 − {y.formula})", rest[to])))
+            y = known(f"y_{{{name}}}", trace.y[-1][0, to])
+            parts.append(combine(template, self.t(to), y, known(f"(1 − {y.formula})", rest[to])))
         terms = loss_terms(self.problem.loss, output, trace.u[-1], trace.y[-1], self.solution.targets)
         loss = self.solution.loss_after if after else self.solution.loss
         return self.line("E_{new}" if after else "E", added(parts), loss, list(terms[0]))
 
     # Backward
 
-    def output_delta_line(self, to: int) -> Line:
-        sign, loss, activation = self.conventions.delta_sign, self.problem.loss, self.problem.activations[-1]
+    def _output_delta(self, to: int, sign: int) -> Term:
+        loss, activation = self.problem.loss, self.problem.activations[-1]
         y, t, outputs = self.y(self.last, to), self.t(to), range(len(self.problem.target))
         if loss == "cross-entropy":
             if self.targets_need_scaling:
                 y = combine("#1·(#2)", y, added([self.t(other) for other in outputs]))
-            expression = combine("#1 − #2" if sign > 0 else "#2 − #1", y, t)
-        elif activation == "softmax":
-            slope = LOSS_SLOPES[loss][sign]
+            return combine("#1 − #2" if sign > 0 else "#2 − #1", y, t)
+        slope = LOSS_SLOPES[loss][sign]
+        if activation == "softmax":
             mean = added([combine(f"{slope}·#1", self.y(self.last, other), self.t(other)) for other in outputs])
-            expression = combine(f"#1·({slope} − (#3))", y, t, mean)
-        else:
-            expression = combine(f"{LOSS_SLOPES[loss][sign]}·#3", y, t, slope_at(activation, y))
+            return combine(f"#1·({slope} − (#3))", y, t, mean)
+        return combine(f"{slope}·#3", y, t, slope_at(activation, y))
+
+    def output_delta_line(self, to: int) -> Line:
+        expression = self._output_delta(to, self.conventions.delta_sign)
         return self.line(self.delta(self.last, to).formula, expression, self.delta_value(self.last, to))
 
     def paths_line(self, layer: int, to: int, name: str, sign: int) -> tuple[Line, float]:
@@ -168,7 +167,7 @@ class Working:
             return [self.output_delta_line(to)]
         paths, total = self.paths_line(layer, to, f"s_{{{self.names[layer][to]}}}", self.conventions.delta_sign)
         slope = slope_at(self.problem.activations[layer], self.y(layer, to))
-        expression = combine("#1·#2", self.known(paths.name, total), slope)
+        expression = combine("#1·#2", known(paths.name, total), slope)
         return [paths, self.line(self.delta(layer, to).formula, expression, self.delta_value(layer, to))]
 
     def gradient_line(self, layer: int, source: int, to: int) -> Line:
@@ -192,8 +191,8 @@ class Working:
         update = self._update(old, gradient, sign * new_biases[layer][to])
         return [self.line(f"∂E/∂{old.formula}", expression, gradient)], [update]
 
-    def _update(self, old: Expression, gradient: float, new: float, weight: str = "") -> Line:
-        expression = combine("#1 − #2·#3", old, self.rate(), self.known(f"∂E/∂{old.formula}", gradient))
+    def _update(self, old: Term, gradient: float, new: float, weight: str = "") -> Line:
+        expression = combine("#1 − #2·#3", old, self.rate(), known(f"∂E/∂{old.formula}", gradient))
         return self.line(f"{old.formula}^{{new}}", expression, new, weight=weight)
 
     def chain_rule(self, layer: int, source: int, to: int) -> list[Line]:
@@ -204,8 +203,7 @@ class Working:
         if layer == self.last and (activation == "softmax" or self.problem.loss == "cross-entropy"):
             # ∂E/∂y and ∂y/∂u cancel, or mix all the outputs, so they come as one factor.
             value = self.solution.gradients.deltas[layer][0, to]
-            plain = Working(self.solution, self.conventions.but(delta="plus")).output_delta_line(to)
-            factors.append((self.line(f"∂E/∂{u.formula}", plain.expression, value), value))
+            factors.append((self.line(f"∂E/∂{u.formula}", self._output_delta(to, 1), value), value))
         else:
             if layer == self.last:
                 value = (y_value - self.problem.target[to]) * (2 if self.problem.loss == "squared" else 1)
@@ -217,7 +215,8 @@ class Working:
             factors.append((self.line(f"∂{y.formula}/∂{u.formula}", slope_at(activation, y), slope), slope))
         signal = self.solution.trace.x[layer][0, source]
         factors.append((self.line(f"∂{u.formula}/∂{w.formula}", self.x(layer, source), signal), signal))
-        known = [self.known(f"({line.name})", value) for line, value in factors]
-        product = combine("·".join(f"#{n + 1}" for n in range(len(known))), *known)
+        links = [known(f"({line.name})", value) for line, value in factors[:-1]]
+        links.append(known(f"({factors[-1][0].name})", signal, is_given=layer == 0))
+        product = combine("·".join(f"#{n + 1}" for n in range(len(links))), *links)
         gradient = self.line(f"∂E/∂{w.formula}", product, self.solution.gradients.weights[layer][source, to])
         return [*(line for line, _ in factors), gradient, self.update_line(layer, source, to)]

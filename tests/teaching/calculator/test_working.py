@@ -7,7 +7,9 @@ from hypothesis import assume, given, settings
 
 from bpnn.teaching.calculator.conventions import Conventions
 from bpnn.teaching.calculator.loops import nested_loops
+from bpnn.teaching.calculator.matrices import MatrixWorking
 from bpnn.teaching.calculator.presets import PRESETS
+from bpnn.teaching.calculator.problem import Problem
 from bpnn.teaching.calculator.problem_file import read_problem
 from bpnn.teaching.calculator.scene import scene
 from bpnn.teaching.calculator.solution import finite_difference, solve
@@ -15,6 +17,7 @@ from bpnn.teaching.calculator.steps import all_steps, inspection
 from bpnn.teaching.calculator.working import Working
 from bpnn.teaching.notation import as_html, number, weight_places
 from tests.support.problems import conventions, problems
+from tests.support.scaled_problems import SCALINGS, scaled_problem
 
 ERRATA = {("mazur", "0.291027924"): "0.291027774", ("han_kamber", "0.1311"): "0.131169"}
 
@@ -78,15 +81,71 @@ def test_every_displayed_line_works_out_by_hand(problem, chosen):
         ), line
 
 
+def last_digits(result):
+    """What a 1 in the last shown place is worth, for each number of a result."""
+    found = re.findall(r"\.(\d+)(?:×10\^\{(.*?)\})?", result.replace("−", "-"))
+    return np.array([10.0 ** (int(power or 0) - len(decimals)) for decimals, power in found])
+
+
+def assert_works_out(line):
+    for side in filter(None, (line.expression.numbers, line.terms)):
+        miss = np.ravel(abs(pocket_calculator(side) - pocket_calculator(line.result)))
+        assert (miss <= 1.501 * last_digits(line.result)).all(), line
+
+
 @given(problems(widest=12), conventions)
-def test_displayed_terms_add_up_within_rounding(problem, chosen):
+def test_displayed_terms_add_up_at_any_number_of_decimals(problem, chosen):
     for step in all_steps(Working(solve(problem), chosen.but(written="sums"))):
         for line in step.lines():
             if line.terms:
-                rounding = (line.terms.count(" ") / 2 + 2) * 0.5 * 10**-chosen.decimals
-                assert pocket_calculator(line.terms) == pytest.approx(
-                    pocket_calculator(line.result), abs=rounding * 1.001
-                )
+                assert_works_out(line)
+
+
+@pytest.mark.parametrize("written", ["sums", "matrices"])
+@pytest.mark.parametrize("scaling", SCALINGS)
+def test_small_and_large_numbers_work_out_to_the_last_shown_digit(scaling, written):
+    for seed in range(25):
+        chosen = Conventions(written=written, delta=("plus", "minus")[seed % 2])
+        for line in every_line(Working(solve(scaled_problem(scaling, seed)), chosen)):
+            assert_works_out(line)
+
+
+def neuron(x, w, t, activation, rate=0.5):
+    fields = {"patterns": [{"input": [x], "target": [t]}], "weights": [[[w]]], "biases": None, "rate": rate}
+    problem = Problem.checked({**fields, "activations": [activation], "loss": "half-squared"})
+    return Working(solve(problem), Conventions())
+
+
+def as_shown(line):
+    return f"{line.expression.numbers} = {line.result}"
+
+
+def test_small_numbers_keep_their_digits():
+    working = neuron(0.0003, 0.2, 0, "linear", rate=0.00125)
+    assert as_shown(working.sum_line(0, 0)) == "0.2·0.0003 = 6.000×10^{−5}"
+    assert as_shown(working.gradient_line(0, 0, 0)) == "0.0003·(6×10^{−5}) = 1.800×10^{−8}"
+    assert working.update_line(0, 0, 0).expression.numbers.startswith("0.2 − 0.00125·")
+    assert "δ 6e−05" in scene(working, None, all_steps(working)[:-1])
+
+
+def test_a_saturated_output_shows_how_far_it_is_from_1():
+    # 1/(1 + e^12) = 6.14417×10^−6
+    line = neuron(1, 12, 0, "sigmoid").output_delta_line(0)
+    assert as_shown(line) == "(0.999993856 − 0)·0.999993856·(1 − 0.999993856) = 6.144×10^{−6}"
+
+
+def test_typed_numbers_appear_as_typed():
+    working = neuron(0.00006, 1234.5678, 0.123456, "linear")
+    assert working.sum_line(0, 0).expression.numbers == "1234.5678·0.00006"
+    assert working.error_line(0).expression.numbers.startswith("0.123456 − ")
+    assert MatrixWorking(working).forward_lines(0)[0].expression.numbers == "⟦0.00006⟧·⟦1234.5678⟧"
+    assert all(f"{typed}</text>" in scene(working, None, []) for typed in ("0.00006", "1234.5678"))
+
+
+def test_an_ordinary_line_has_no_more_than_its_decimals():
+    preset = PRESETS["han_kamber"]
+    lines = Working(solve(preset.problem), preset.conventions).delta_lines(0, 0)
+    assert [*map(as_shown, lines)] == ["(−0.3)·0.1312 = −0.0394", "(−0.0394)·0.3318·(1 − 0.3318) = −0.0087"]
 
 
 @given(problems())
@@ -139,6 +198,8 @@ def test_each_book_is_shown_in_its_own_conventions():
     assert results("negnevitsky_xor")["δ_{o1}"] == "−0.1274"
     assert results("negnevitsky_xor")["θ_{h1}^{new}"] == "0.7962"
     assert results("mazur")["w_{h1→o1}^{new}"] == "0.358916480"
+    assert results("mazur")["s_{h1}"] == "0.036350306"
+    assert results("mazur")["∂E/∂w_{x1→h1}"] == "0.000438568"
     assert "b_{o1}^{new}" not in results("mazur")
     assert results("mazur", update_biases=True)["E_{new}"].startswith("0.280471")
 
@@ -159,10 +220,15 @@ def test_guessing_keeps_later_results_off_the_diagram():
 
 
 def test_numbers_never_round_away_to_nothing():
-    assert [number(value, 4) for value in (0.00003, -0.0, -0.25, float("inf"))] == [
-        "3.000×10^{−5}",
-        "0.0000",
-        "−0.2500",
-        "∞",
-    ]
+    shown = {
+        0.00003: "3.000×10^{−5}",
+        0.00006: "6.000×10^{−5}",
+        0.00031274: "0.0003127",
+        0.00871: "0.0087",
+        -0.0: "0.0000",
+        -0.25: "−0.2500",
+        -123456789: "−1.235×10^{8}",
+        float("inf"): "∞",
+    }
+    assert {value: number(value, 4) for value in shown} == shown
     assert as_html("<b>_{x}") == "&lt;b&gt;<sub>x</sub>"
