@@ -10,8 +10,9 @@ from bpnn.fitting.recipe import Seed
 from bpnn.formats.checked import Checked
 from bpnn.teaching.calculator.problem import Problem
 from bpnn.teaching.practice.exercises import CONVENTIONS, LEVELS, Exercise, LevelName, generate
+from bpnn.teaching.practice.names import MAX_NAME, MAX_STUDENTS, read_names
 from bpnn.teaching.practice.questions import SLIPS
-from bpnn.teaching.practice.worksheets import MAX_NAME, MAX_STUDENTS, Worksheets, read_names
+from bpnn.teaching.practice.worksheets import Worksheets
 from bpnn.ui.calculator.state import open_in_calculator
 from bpnn.ui.framework.components import notice, panel, views
 from bpnn.ui.framework.screen import Screen, number_box, row

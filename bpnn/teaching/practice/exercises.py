@@ -3,7 +3,6 @@
 import random
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from decimal import Decimal
 from itertools import combinations, pairwise
 from typing import Literal
 
@@ -17,10 +16,10 @@ from bpnn.teaching.calculator.problem import Problem
 from bpnn.teaching.calculator.solution import solve
 from bpnn.teaching.calculator.working import Working
 from bpnn.teaching.diagram import Lit, labelled_diagram
-from bpnn.teaching.notation import number
+from bpnn.teaching.notation import given, number
+from bpnn.teaching.practice.marking import TOLERANCE, Mark, mark_answer
 from bpnn.teaching.practice.questions import Question, Questions
 
-TOLERANCE = 2e-4  # what working with four decimals can add up to, with weights of at most 1
 SLIP_GAP = 3 * TOLERANCE
 CONVENTIONS = Conventions(delta="plus", offset="bias", written="sums", decimals=4)
 
@@ -61,22 +60,19 @@ LEVELS: dict[LevelName, Level] = {
 }
 
 
-@dataclass(frozen=True)
-class Mark:
-    verdict: Literal["right", "follows", "slip", "wrong", "unreadable"]
-    detail: str = ""  # the slip's name, or why the text is no number
+def check_belongs(level: LevelName, problem: Problem) -> None:
+    """Solves nothing, so that a validator can afford it."""
+    is_plain = (
+        problem.biases and problem.update_biases and {*problem.activations, problem.loss} == {"sigmoid", "half-squared"}
+    )
+    if problem.sizes != LEVELS[level].sizes or not is_plain:
+        raise InputError("The problem does not belong to this level.")
 
 
 class Exercise:
     def __init__(self, level: LevelName, problem: Problem) -> None:
+        check_belongs(level, problem)
         self.level, self.problem = LEVELS[level], problem
-        is_plain = (
-            problem.biases
-            and problem.update_biases
-            and {*problem.activations, problem.loss} == {"sigmoid", "half-squared"}
-        )
-        if problem.sizes != self.level.sizes or not is_plain:
-            raise InputError("The problem does not belong to this level.")
         questions = Questions(Working(solve(problem), CONVENTIONS))
         self.given, self.questions = self.level.given(questions), self.level.asked(questions)
         self.values = cells(problem) | {question.name: question.value for question in self.given + self.questions}
@@ -86,43 +82,50 @@ class Exercise:
 
     @property
     def conventions(self) -> list[str]:
-        rules = (
-            ["f(u) = 1/(1 + e^{−u})"] + ["u = Σ w·x + b"] * self._asks("u") + ["E = ½Σ(t − y)²"] * self._asks("E", "δ")
-        )
-        return (
-            rules
-            + ["δ = ∂E/∂u"] * self._asks("δ")
-            + ["new w = w − η·∂E/∂w, and so for b"] * self._asks("new")
-            + ["4 decimals"]
-        )
+        rules = ["f(u) = 1/(1 + e^{−u})"]
+        if self._asks("u"):
+            rules.append("u = Σ w·x + b")
+        if self._asks("E", "δ"):
+            rules.append("E = ½Σ(t − y)²")
+        if self._asks("δ"):
+            rules.append("δ = ∂E/∂u")
+        if self._asks("new"):
+            rules.append("new w = w − η·∂E/∂w, and so for b")
+        return [*rules, "4 decimals"]
 
     @property
     def facts(self) -> list[str]:
         """What is given, apart from the numbers in the diagram."""
         facts = [f"{question.symbol} = {number(question.value, 4, trim=True)}" for question in self.given]
         if self._asks("E", "δ"):
-            facts += [f"t_{{{n}}} = {target:g}" for n, target in enumerate(self.problem.target, 1)]
-        return facts + [f"η = {self.problem.rate:g}"] * (self._asks("δ") and len(self.problem.sizes) > 2)
+            facts += [f"t_{{{n}}} = {given(target, 4)}" for n, target in enumerate(self.problem.target, 1)]
+        if self._asks("δ") and len(self.problem.sizes) > 2:
+            facts.append(f"η = {given(self.problem.rate, 4)}")
+        return facts
 
     def diagram(self) -> Markup:
-        texts = {name: number(value, 4, trim=True) for name, value in cells(self.problem).items()}
+        texts = {name: given(value, 4) for name, value in cells(self.problem).items()}
         biases = {name[2:]: f"b = {text}" for name, text in texts.items() if name.startswith("b ")}
         return labelled_diagram(
             self.problem.network().weights, ["input", *self.problem.activations], texts, biases, Lit()
         )
 
     def has_distinct_slips(self) -> bool:
-        return all(
-            abs(one - other) > SLIP_GAP
-            for question in self.questions
-            for one, other in combinations(
-                [question.value, *(slip(self.values) for slip in question.slips.values())], 2
-            )
-        )
+        """Which problems a seed gives hangs on this test, so it never changes.
+
+        It can leave "not-updated" out: at a rate of 0.4 or more, a new weight that is SLIP_GAP from "no-rate" is
+        twice the TOLERANCE from the old one.
+        """
+        for question in self.questions:
+            slips = [slip(self.values) for name, slip in question.slips.items() if name != "not-updated"]
+            if any(abs(one - other) <= SLIP_GAP for one, other in combinations([question.value, *slips], 2)):
+                return False
+        return True
 
     def mark(self, answers: Mapping[str, str]) -> dict[str, Mark]:
         """A mark for each answer that is not blank. Later steps are judged on the student's own earlier numbers too."""
-        theirs, marks = dict(self.values), {}
+        theirs = dict(self.values)
+        marks: dict[str, Mark] = {}
         for question in self.questions:
             if not answers.get(question.name, "").strip():
                 theirs[question.name] = question.rule(theirs)
@@ -134,26 +137,9 @@ class Exercise:
             except InputError as error:
                 marks[question.name] = Mark("unreadable", str(error))
                 continue
-            has_slipped = any(mark.verdict in ("slip", "wrong") for mark in marks.values())
-            marks[question.name] = self._mark(question, typed, theirs, has_slipped)
+            marks[question.name] = mark_answer(question, typed, self.values, theirs, marks.values())
             theirs[question.name] = float(typed)
         return marks
-
-    def _mark(self, question: Question, typed: Decimal, theirs: Mapping[str, float], has_slipped: bool) -> Mark:
-        answer, (_, digits, exponent) = float(typed), typed.as_tuple()
-        # Someone who gives fewer than four decimals is held to those, as long as two digits are significant.
-        allowed = TOLERANCE + (0.5 * 10.0 ** int(exponent) if len(digits) >= 2 and -4 < int(exponent) < -1 else 0)
-        if abs(answer - question.value) <= allowed:
-            return Mark("right")
-        if abs(answer - question.rule(theirs)) <= allowed:
-            return Mark("follows" if has_slipped else "right")
-        misses = [
-            (abs(answer - slip(values)), name)
-            for name, slip in question.slips.items()
-            for values in (theirs, self.values)
-        ]
-        miss, slip = min(misses)
-        return Mark("slip", slip) if miss <= allowed else Mark("wrong")
 
 
 def generate(level: LevelName, seed: object) -> Problem:

@@ -24,6 +24,7 @@ SLIPS = {
     "transposed": "The weights are transposed: from and to have changed places.",
     "no-rate": "The learning rate is missing.",
     "updated-weights": "The new weights were used. All the δs come from the old weights, before any update.",
+    "not-updated": "This is the old value: it was not updated. Take η times its gradient away from it.",
 }
 
 
@@ -145,7 +146,11 @@ class Questions:
 
         assert after.biases
         value = after.biases[layer][to] if source is None else after.weights[layer][source, to]
-        slips: dict[str, Rule] = {"sign": lambda v: moved(v, -self.rate), "no-rate": lambda v: moved(v, 1)}
+        slips: dict[str, Rule] = {
+            "sign": lambda v: moved(v, -self.rate),
+            "no-rate": lambda v: moved(v, 1),
+            "not-updated": lambda v: v[cell],
+        }
         symbol = f"new b_{{{name}}}" if source is None else f"new w_{{{cell}}}"
         return Question(f"new {cell}", value, lines, lambda v: moved(v, self.rate), slips, symbol)
 

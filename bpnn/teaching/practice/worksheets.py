@@ -2,32 +2,14 @@
 
 import csv
 import io
-import re
 from dataclasses import dataclass
 from itertools import count
 
-from bpnn.errors import InputError
 from bpnn.teaching.markup import environment, lesson_style
 from bpnn.teaching.notation import as_text
 from bpnn.teaching.practice.exercises import LEVELS, Exercise, LevelName, generate
 
-MAX_STUDENTS, MAX_NAME = 300, 80
 _TEMPLATES = environment()
-
-
-def read_names(text: str) -> list[str]:
-    """A name a line. A single line is a list if it has tabs, semicolons or several commas."""
-    lines = [line for line in text.splitlines() if line.strip()]
-    if len(lines) == 1:
-        lines = re.split(
-            "[;\t]" if re.search("[;\t]", lines[0]) else "," if lines[0].count(",") > 1 else "\n", lines[0]
-        )
-    names = [" ".join(line.split()) for line in lines if line.strip()]
-    if len(names) > MAX_STUDENTS:
-        raise InputError(f"The list has {len(names):,} names, and one set of worksheets can have {MAX_STUDENTS}.")
-    if long := next((name for name in names if len(name) > MAX_NAME), None):
-        raise InputError(f"“{long[:30]}…” is longer than {MAX_NAME} characters. Put each name on a line of its own.")
-    return names
 
 
 @dataclass(frozen=True)

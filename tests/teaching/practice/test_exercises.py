@@ -6,9 +6,10 @@ from collections import Counter
 import pytest
 
 from bpnn.errors import InputError
-from bpnn.teaching.practice.exercises import LEVELS, Exercise, generate
+from bpnn.teaching.practice.exercises import LEVELS, Exercise, check_belongs, generate
+from bpnn.teaching.practice.marking import MORE_DECIMALS, Mark
 from bpnn.teaching.practice.questions import SLIPS
-from bpnn.teaching.practice.worksheets import Worksheets, read_names
+from bpnn.teaching.practice.worksheets import Worksheets
 
 
 def by_hand(problem, slip=None):
@@ -47,7 +48,7 @@ def by_hand(problem, slip=None):
                 for j, d in enumerate(deltas["o"])
             ]
             deltas["h"].append(round(sum(paths) * slope(y), 4))
-    rate = 1 if slip == "no-rate" else problem.rate
+    rate = {"no-rate": 1, "not-updated": 0}.get(slip, problem.rate)
     for layer, letter in enumerate(letters[1:]):
         for j, d in enumerate(deltas[letter]):
             found[f"δ {letter}{j + 1}"] = d
@@ -96,6 +97,7 @@ APPLIES = {
     "factor-2": ("forward", "output-delta", "hidden-delta", "update"),
     "transposed": ("forward", "hidden-delta", "update"),
     "no-rate": ("update",),
+    "not-updated": ("update",),
     "updated-weights": ("hidden-delta", "update"),
 }
 
@@ -106,8 +108,74 @@ def test_each_slip_is_named_and_nothing_else_is_blamed(exercises, slip):
     for level, exercise in exercises:
         if level in APPLIES[slip]:
             marks = exercise.mark(by_hand(exercise.problem, slip)).values()
-            named[{mark.detail for mark in marks if mark.verdict not in ("right", "follows")} == {slip}] += 1
+            named[{mark.detail for mark in marks if mark.verdict in ("slip", "wrong")} == {slip}] += 1
     assert named[True] >= 0.95 * named.total() > 0
+
+
+ACCEPTED = ("right", "follows")
+
+
+@pytest.mark.parametrize("decimals", range(7))
+def test_no_slip_is_accepted_however_it_is_rounded(exercises, decimals):
+    for _, exercise in exercises[::4]:
+        for question in exercise.questions:
+            for name, slip in question.slips.items():
+                typed = f"{slip(exercise.values):.{decimals}f}"
+                if float(typed) != pytest.approx(question.value, abs=1e-9):  # a sum can be exactly 1
+                    verdict = exercise.mark({question.name: typed})[question.name].verdict
+                    assert verdict not in ACCEPTED, (exercise.problem, question.name, name, typed)
+
+
+@pytest.mark.parametrize("decimals", [1, 2, 3, 4])
+@pytest.mark.parametrize("earlier", [None, "bias", "sign", "no-slope", "factor-2"])
+def test_an_old_weight_is_never_accepted_as_the_new_one(exercises, earlier, decimals):
+    for level, exercise in exercises[::2]:
+        if level == "update":
+            old = {name: text for name, text in by_hand(exercise.problem, "not-updated").items() if "new" in name}
+            answers = by_hand(exercise.problem, earlier) | {name: f"{float(old[name]):.{decimals}f}" for name in old}
+            marks = exercise.mark(answers)
+            assert not [name for name in old if marks[name].verdict in ACCEPTED]
+
+
+@pytest.mark.parametrize("decimals", range(4))
+def test_a_right_answer_is_never_blamed_for_its_rounding(exercises, decimals):
+    for _, exercise in exercises[::4]:
+        for question in exercise.questions:
+            mark = exercise.mark({question.name: f"{question.value:.{decimals}f}"})[question.name]
+            assert mark in (Mark("right"), Mark("unreadable", MORE_DECIMALS))
+
+
+def test_a_rounded_weight_counts_only_where_no_slip_rounds_alike():
+    problem = generate("update", 0).but(
+        patterns=[{"input": [1, 1], "target": [1]}],
+        weights=[[[0.5, 0.5], [-0.5, -0.5]], [[0.2], [-0.2]]],
+        biases=[[0, 0], [0]],
+        rate=0.4,
+    )
+    # Every y is 0.5, so δ of o1 is −0.125, δ of h1 is −0.00625, and x1→h1 goes from 0.5 to 0.5025.
+    marks = [
+        Exercise("update", problem).mark({"new x1→h1": typed})["new x1→h1"]
+        for typed in ("0.5025", "0.503", "0.50", "0.5", "0.500")
+    ]
+    unclear = Mark("unreadable", MORE_DECIMALS)
+    assert marks == [Mark("right"), Mark("right"), unclear, unclear, Mark("slip", "not-updated")]
+
+
+def test_a_flipped_sign_is_blamed_once_and_then_followed(exercises):
+    for level, exercise in exercises:
+        if level == "update":
+            verdicts = [mark.verdict for mark in exercise.mark(by_hand(exercise.problem, "sign")).values()]
+            assert verdicts == ["right"] * 6 + ["slip"] + ["follows"] * 11
+
+
+def test_a_problem_belongs_to_its_level_only():
+    problem = generate("update", 0)
+    check_belongs("update", problem)
+    for changes in ({"biases": None}, {"update_biases": False}, {"loss": "squared"}):
+        with pytest.raises(InputError, match="does not belong"):
+            check_belongs("update", problem.but(**changes))
+    with pytest.raises(InputError, match="does not belong"):
+        Exercise("neuron", problem)
 
 
 def test_each_rule_agrees_with_the_engine(exercises):
@@ -126,7 +194,8 @@ def test_follow_through_rounding_and_nonsense():
 
     assert verdicts("1.1", "0,75") == ["right", "right"]
     assert verdicts("2", "0.8808") == ["wrong", "follows"]
-    assert verdicts("1", "0.8") == ["wrong", "wrong"]
+    assert verdicts("1", "0.8") == ["unreadable", "unreadable"]
+    assert verdicts("3", "0.5") == ["wrong", "wrong"]
     assert verdicts("abc", "0.7503") == ["unreadable", "right"]
     assert verdicts("", "1e999") == ["unreadable"]
 
@@ -147,10 +216,3 @@ def test_worksheets_differ_and_keep_names_as_text():
     many = [exercise.problem for _, exercise in Worksheets("sigmoid", 4, [""] * 300).variants()]
     assert len({problem.input for problem in many}) == 300
     assert many[0] == sheets.variants()[0][1].problem
-
-
-def test_lists_of_names():
-    assert read_names("Lee, A\r\n\r\n Kim\tB \n") == ["Lee, A", "Kim B"]
-    assert read_names("A, B, C") == read_names("A;B;C") == ["A", "B", "C"]
-    with pytest.raises(InputError, match="301 names"):
-        read_names("A\n" * 301)
