@@ -11,8 +11,9 @@ from bpnn.formats.checked import Checked
 from bpnn.formats.text import counted
 from bpnn.teaching.calculator.problem import Problem
 from bpnn.teaching.practice.exercises import CONVENTIONS, LEVELS, Exercise, LevelName, generate
+from bpnn.teaching.practice.names import MAX_STUDENTS, read_names
 from bpnn.teaching.practice.questions import SLIPS
-from bpnn.teaching.practice.worksheets import MAX_STUDENTS, Worksheets, read_names
+from bpnn.teaching.practice.worksheets import Worksheets
 from bpnn.ui.framework.boxes import number_field
 from bpnn.ui.framework.components import panel, views
 from bpnn.ui.framework.screen import Screen, row
