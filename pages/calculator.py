@@ -1,8 +1,5 @@
-from bpnn.teaching.calculator.solution import solve
 from bpnn.teaching.calculator.steps import all_steps
-from bpnn.teaching.calculator.working import Working
-from bpnn.ui.calculator import editor, stepper, tools
-from bpnn.ui.calculator.state import CalculatorState, arrive
+from bpnn.ui.calculator import editor, files, state, stepper, tools, updates
 from bpnn.ui.framework.frame import page
 from bpnn.ui.framework.screen import lazy_tabs
 
@@ -18,14 +15,16 @@ VIEWS = {
 CONTROLS = {"presets": "Examples", "guessing": "Guess first", **VIEWS}
 
 with page(
-    "calculator", CalculatorState, "Press Next to follow one training step, number by number.", CONTROLS
+    "calculator", state.CalculatorState, "Press Next to follow one training step, number by number.", CONTROLS
 ) as screen:
-    arrive(screen)
-    working = Working(solve(screen.state.problem), screen.state.conventions)
+    state.arrive(screen)
+    working = state.working(screen.state)
     steps = all_steps(working)
     stepper.controls(screen, steps)
     stepper.stage(screen, working, steps)
-    match lazy_tabs(screen, VIEWS):
+    match lazy_tabs(
+        screen, {view: name for view, name in VIEWS.items() if view != "nudge" or not working.problem.is_perceptron}
+    ):
         case "numbers":
             editor.numbers(screen)
         case "conventions":
@@ -33,10 +32,10 @@ with page(
         case "nudge":
             tools.nudge(screen, working)
         case "repeat":
-            tools.repeat(screen, working)
+            updates.updates(screen)
         case "solution":
-            tools.whole_solution(steps)
+            tools.whole_solution(working, steps)
         case "code":
             tools.code(steps[stepper.position(screen.state, steps)].phase)
         case "files":
-            tools.files(screen)
+            files.files(screen)

@@ -69,6 +69,8 @@ def _link_2(link: Json) -> Json:
     match link["page"]:
         case "calculator":
             state["start"] = _problem_2(state["start"])
+            applied = sum(state["applied"])
+            state |= {"applied": applied, "in_table": applied, "table_page": 0, "pattern": 0, "tolerance": 0.0}
             state["conventions"] = _renamed(state["conventions"], digits="decimals")
         case "train":
             state = _experiment_2(state)

@@ -45,11 +45,22 @@ def _largest(weights: Sequence[Array]) -> float:
 
 
 def labelled_diagram(
-    weights: Sequence[Array], headings: Sequence[str], labels: Mapping[str, str], notes: Mapping[str, str], lit: Lit
+    weights: Sequence[Array],
+    headings: Sequence[str],
+    labels: Mapping[str, str],
+    notes: Mapping[str, str],
+    lit: Lit,
+    captions: Mapping[str, str] = {},
 ) -> Markup:
-    """`labels` holds the text for any neuron or weight, by name, and `notes` a second line for a neuron."""
+    """`labels` holds the text for any neuron or weight, by name, `notes` a second line for a neuron, and
+    `captions` a line beneath it.
+    """
     sizes = (weights[0].shape[0], *(w.shape[1] for w in weights))
-    height, largest, values = max(230, 48 * max(sizes)), _largest(weights), [w.tolist() for w in weights]
+    height, largest, values = (
+        max(230, (55 if captions else 48) * max(sizes)),
+        _largest(weights),
+        [w.tolist() for w in weights],
+    )
     spots = _spots(sizes, height, 40 / len(sizes), HEADING, 130)
     edges, targets, flows, tags = [], [], [], []
     for name, (layer, row, column) in weight_places(sizes).items():
@@ -67,7 +78,7 @@ def labelled_diagram(
                 f'<text class="tag" x="{x:.1f}%" y="{y + 4:.0f}" data-action="{name}">{escape(labels[name])}</text>'
             )
     neurons = [
-        _pill(name, spot, labels.get(name, ""), notes.get(name, ""), name in lit.neurons)
+        _pill(name, spot, labels.get(name, ""), notes.get(name, ""), captions.get(name, ""), name in lit.neurons)
         for names, column in zip(neuron_names(sizes), spots, strict=True)
         for name, spot in zip(names, column, strict=True)
     ]
@@ -77,20 +88,21 @@ def labelled_diagram(
     ]
     return Markup(
         f'<svg class="network {lit.direction}{" focused" if lit.weights else ""}" width="100%" '
-        f'height="{height + HEADING}" style="min-width:{116 * len(sizes)}px" role="group" '
+        f'height="{height + HEADING + (8 if captions else 0)}" style="min-width:{116 * len(sizes)}px" role="group" '
         f'aria-label="A {dashed(sizes)} network">'
         f'<g class="edges">{"".join(edges)}</g><g class="flows">{"".join(flows)}</g>'
         f'<g class="targets">{"".join(targets)}</g><g>{"".join(neurons + titles)}</g><g>{"".join(tags)}</g></svg>'
     )
 
 
-def _pill(name: str, spot: Spot, value: str, note: str, is_lit: bool) -> str:
+def _pill(name: str, spot: Spot, value: str, note: str, caption: str, is_lit: bool) -> str:
     return (
         f'<svg x="{spot[0]}%" y="{spot[1]}" class="neuron{" lit" if is_lit else ""}">'
         f'<g data-action="{name}" tabindex="0" role="button" aria-label="Neuron {name}">'
         f'<rect x="{-PILL_WIDTH / 2}" y="-20" width="{PILL_WIDTH}" height="40" rx="13"/>'
         f'<text y="{-3 if note else 5}"><tspan class="name">{name}</tspan> {escape(value)}</text>'
-        f'<text class="note{" delta" if note.startswith("δ") else ""}" y="13">{escape(note)}</text></g></svg>'
+        f'<text class="note{" delta" if note.startswith("δ") else ""}" y="13">{escape(note)}</text></g>'
+        f'<text class="caption" y="32">{escape(caption)}</text></svg>'
     )
 
 

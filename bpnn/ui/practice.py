@@ -10,7 +10,7 @@ from bpnn.fitting.recipe import Seed
 from bpnn.formats.checked import Checked
 from bpnn.formats.text import counted
 from bpnn.teaching.calculator.problem import Problem
-from bpnn.teaching.practice.exercises import CONVENTIONS, LEVELS, Exercise, LevelName, generate
+from bpnn.teaching.practice.exercises import CONVENTIONS, LEVELS, Exercise, LevelName, check_belongs, generate
 from bpnn.teaching.practice.names import MAX_STUDENTS, read_names
 from bpnn.teaching.practice.questions import SLIPS
 from bpnn.teaching.practice.worksheets import Worksheets
@@ -38,7 +38,7 @@ class PracticeState(Checked):
 
     @model_validator(mode="after")
     def _is_coherent(self) -> Self:
-        Exercise(self.level, self.problem)
+        check_belongs(self.level, self.problem)
         return self
 
 

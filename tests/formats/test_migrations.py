@@ -73,7 +73,8 @@ def test_a_version_1_link_opens_whole(page, sample):
     before = deepcopy(sample)
     state, note = decode(page, MODELS[page], dict(parse_qsl(sample["query"])))
     assert state.model_dump(mode="json") == LINK.upgraded({"page": page, "state": sample["state"]}, 1)["state"]
-    assert set(leaves(sample["state"])) - {1} <= set(leaves(state.model_dump(mode="json")))
+    kept = {name: [sum(value)] if name == "applied" else value for name, value in sample["state"].items()}
+    assert set(leaves(kept)) - {1} <= set(leaves(state.model_dump(mode="json")))
     assert (note.title, sample) == ("Week 3", before)
 
 

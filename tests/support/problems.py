@@ -22,7 +22,9 @@ def problems(draw, widest=4):
             **fields,
             "activations": [*(draw(st.sampled_from(HIDDEN)) for _ in sizes[2:]), output],
             "loss": draw(
-                st.sampled_from(["cross-entropy"] * (output in ("sigmoid", "softmax")) + ["half-squared", "squared"])
+                st.sampled_from(
+                    ["cross-entropy"] * (output in ("sigmoid", "softmax")) + ["half-squared", "squared", "mean-squared"]
+                )
             ),
             "rate": draw(st.sampled_from([0.05, 0.2])),
             "update_biases": draw(st.booleans()),
@@ -30,10 +32,33 @@ def problems(draw, widest=4):
     )
 
 
+@st.composite
+def exercises(draw):
+    """With several patterns, batches, momentum and the perceptron rules."""
+    problem, seed = draw(problems(widest=3)), draw(st.integers(0, 9999))
+    sizes, rule = problem.sizes, draw(st.sampled_from(["gradient", "gradient", "perceptron", "perceptron-target"]))
+    fields = {
+        "update": draw(st.sampled_from(["online", "batch-sum", "batch-mean"])),
+        "momentum": draw(st.sampled_from([0, 0.5])),
+    }
+    if rule != "gradient":
+        sizes, kind = (sizes[0], sizes[-1]), draw(st.sampled_from(["step", "sign"]))
+        fields |= {
+            "rule": rule,
+            "activations": [kind],
+            "loss": "half-squared",
+            "at_zero": draw(st.sampled_from([1, 0, -1])),
+        }
+    fields |= cell_fields(sizes, problem.biases is not None, {}, seed, draw(st.sampled_from([1, 2, 4, 13])))
+    for pattern in fields["patterns"] if rule != "gradient" else ():
+        pattern["target"] = [1 if t > 0.5 else -(kind == "sign") for t in pattern["target"]]
+    return problem.but(**fields, rate=0.02)
+
+
 conventions = st.builds(
     Conventions,
     delta=st.sampled_from(["plus", "minus"]),
-    offset=st.sampled_from(["bias", "threshold"]),
+    offset=st.sampled_from(["bias", "threshold", "input"]),
     written=st.sampled_from(["sums", "matrices"]),
     decimals=st.integers(2, 10),
 )

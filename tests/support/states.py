@@ -20,7 +20,7 @@ from bpnn.ui.runs.experiments import DataChoice, Experiment, TableFile
 from bpnn.ui.sigmoid import SigmoidState
 from bpnn.ui.test.state import Disturbance, Picture, TestState
 from bpnn.ui.train.state import TrainState
-from tests.support.problems import conventions, problems
+from tests.support.problems import conventions, exercises
 
 MODELS = {
     "home": HomeState,
@@ -89,8 +89,11 @@ STATES = {
     ),
     "calculator": st.builds(
         CalculatorState,
-        start=problems().map(lambda problem: problem.but(rate=0.01)),
-        applied=st.lists(st.integers(1, 3), max_size=2),
+        start=exercises().map(lambda problem: problem.but(rate=0.01)),
+        applied=st.integers(0, 6),
+        in_table=st.integers(0, 30),
+        table_page=st.integers(0, 3),
+        pattern=st.integers(0, 5),
         conventions=conventions,
         phase=st.sampled_from(list(PHASE_NAMES)),
         step=st.integers(0, 20),

@@ -70,7 +70,7 @@ def forged(**changes):
         ({"v": "2", "s": pack("0" * 10**7)}, "cut off"),
         ({"v": "2", "s": pack([])}, "cut off"),
         ({"v": "2", "s": "é"}, "cut off"),
-        (forged(applied=[10**9]), "at most 50,000 updates"),
+        (forged(applied=10**9), "at most 50,000 updates"),
         (forged(focus="h99"), "no such neuron"),
         (forged(phase=None), "cut off"),
         (encode("train", TrainState(), Note()), "another page"),
@@ -84,7 +84,9 @@ def test_a_bad_link_gets_a_plain_message(query, message):
 def test_localhost_is_replaced_or_called_useless(monkeypatch):
     monkeypatch.setattr(psutil, "net_if_stats", lambda: {"wlan0": SimpleNamespace(isup=True)})
     monkeypatch.setattr(
-        psutil, "net_if_addrs", lambda: {"wlan0": [SimpleNamespace(family=socket.AF_INET, address="192.0.2.7")]}
+        psutil,
+        "net_if_addrs",
+        lambda: {"wlan0": [SimpleNamespace(family=socket.AF_INET, address="192.0.2.7", netmask=None)]},
     )
     local, public = "http://localhost:8501/train", "https://example.org/bpnn/train"
     assert addresses_for_students(local, "127.0.0.1") == []

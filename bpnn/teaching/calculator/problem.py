@@ -92,6 +92,10 @@ class Problem(Checked):
         return self.rule != "gradient"
 
     @property
+    def biases_learn(self) -> bool:
+        return self.biases is not None and self.update_biases
+
+    @property
     def is_batch(self) -> bool:
         """Whether an update takes several patterns."""
         return self.update != "online" and len(self.patterns) > 1
@@ -105,16 +109,8 @@ class Problem(Checked):
         return self.loss if self.rule == "gradient" else self.rule
 
     @property
-    def input(self) -> Row:
-        return self.patterns[0].input
-
-    @property
-    def target(self) -> Row:
-        return self.patterns[0].target
-
-    @property
     def sizes(self) -> tuple[int, ...]:
-        return (len(self.input), *(len(rows[0]) for rows in self.weights))
+        return (len(self.patterns[0].input), *(len(rows[0]) for rows in self.weights))
 
     def network(self) -> Network:
         biases = None if self.biases is None else [np.array(b, np.float64) for b in self.biases]

@@ -16,6 +16,7 @@ MAX_FILE_BYTES = 2 * 2**20
 class Shown(Checked):
     conventions: Conventions | None = None  # None leaves the page's as they are
     updates_applied: int = Field(0, ge=0)
+    updates_in_table: int = Field(0, ge=0)
 
 
 def write_problem(problem: Problem, shown: Shown) -> str:

@@ -1,9 +1,11 @@
 """What the diagram shows at a step: which values are known, which way things flow, and what is lit."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 
 from markupsafe import Markup
 
+from bpnn.network import Network
 from bpnn.teaching.calculator.steps import Step
 from bpnn.teaching.calculator.working import Working
 from bpnn.teaching.diagram import Lit, labelled_diagram
@@ -29,8 +31,8 @@ def scene(working: Working, step: Step | None, done: Sequence[Step], hide_ahead:
     network, trace = (solution.network_after, solution.trace_after) if after else (solution.network, solution.trace)
     outputs_known = {name for past in done if past.phase == "forward" for name in past.neurons}
     deltas_known = {name for past in done if past.phase.endswith("deltas") for name in past.neurons}
-    labels = {name: _given(x, decimals) for name, x in zip(working.inputs, working.problem.input, strict=True)}
-    deltas = {}
+    labels = {name: _given(x, decimals) for name, x in zip(working.inputs, working.x_values, strict=True)}
+    deltas, captions = {}, _captions(working, network, _trimmed if after else _given)
     for layer, names in enumerate(working.names):
         for to, name in enumerate(names):
             labels[name] = short(trace.y[layer][0, to], decimals) if name in outputs_known or not hide_ahead else "?"
@@ -46,7 +48,20 @@ def scene(working: Working, step: Step | None, done: Sequence[Step], hide_ahead:
     lit = Lit()
     if step:
         lit = Lit(step.neurons, step.weights, "forward" if step.phase in ("forward", "loss", "after") else "backward")
-    return labelled_diagram(network.weights, ["input", *working.problem.activations], labels, deltas, lit)
+    return labelled_diagram(network.weights, ["input", *working.problem.activations], labels, deltas, lit, captions)
+
+
+def _captions(working: Working, network: Network, text: Callable[[float, int], str]) -> dict[str, str]:
+    """Each neuron's bias, and each output's target."""
+    conventions, parts = working.conventions, defaultdict(list)
+    for names, biases in zip(working.names, network.biases or (), strict=False):
+        for name, bias in zip(names, biases.tolist(), strict=True):
+            parts[name].append(
+                f"{conventions.offset_letter} {text(conventions.offset_sign * bias + 0.0, conventions.decimals)}"
+            )
+    for name, target in zip(working.names[-1], working.t_values, strict=True):
+        parts[name].append(f"t {_given(target, conventions.decimals)}")
+    return {name: "  ".join(texts) for name, texts in parts.items()}
 
 
 def _given(value: float, decimals: int) -> str:

@@ -19,7 +19,13 @@ ALL_DIGITS = 17  # of a float
 LEEWAY = 1.5  # in units of the result's last digit: rounded, it may differ by one there
 _OPERAND = re.compile("⟨(.*?)⟩")
 _KEYS = {name: activation.f for name, activation in ACTIVATIONS.items()}
-_KEYS |= {"exp": np.exp, "ln": np.log, "max": np.maximum, "step": np.sign}  # step is only ever taken of a y ≥ 0
+_KEYS |= {
+    "exp": np.exp,
+    "ln": np.log,
+    "max": np.maximum,
+    "step": np.sign,
+    "sign": np.sign,
+}  # near enough to count digits
 
 
 @dataclass(frozen=True, eq=False)

@@ -98,7 +98,7 @@ class Exercise:
         """What is given, apart from the numbers in the diagram."""
         facts = [f"{question.symbol} = {number(question.value, 4, trim=True)}" for question in self.given]
         if self._asks("E", "δ"):
-            facts += [f"t_{{{n}}} = {given(target, 4)}" for n, target in enumerate(self.problem.target, 1)]
+            facts += [f"t_{{{n}}} = {given(target, 4)}" for n, target in enumerate(self.problem.patterns[0].target, 1)]
         if self._asks("δ") and len(self.problem.sizes) > 2:
             facts.append(f"η = {given(self.problem.rate, 4)}")
         return facts

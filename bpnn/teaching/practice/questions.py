@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bpnn.activations import sigmoid, sigmoid_slope
+from bpnn.teaching.calculator.updating import Updating, one_offset, one_weight
 from bpnn.teaching.calculator.working import Line, Working, slope_at
 
 Values = Mapping[str, float]  # the problem's cells and the answers so far, by name
@@ -141,8 +142,14 @@ class Questions:
 
         def lines() -> list[Line]:
             if source is None:
-                return [line for part in working.offset_lines(layer, to) for line in part]
-            return [working.gradient_line(layer, source, to), working.update_line(layer, source, to)]
+                return [
+                    working.offset_gradient_line(layer, to),
+                    *Updating(working).lines(one_offset(working, layer, to)),
+                ]
+            return [
+                working.gradient_line(layer, source, to),
+                *Updating(working).lines(one_weight(working, layer, source, to)),
+            ]
 
         assert after.biases
         value = after.biases[layer][to] if source is None else after.weights[layer][source, to]

@@ -12,9 +12,9 @@ from bpnn.teaching.calculator.loops import nested_loops
 from bpnn.teaching.calculator.presets import PRESETS
 from bpnn.teaching.calculator.problem_file import Shown
 from bpnn.teaching.calculator.scene import scene
-from bpnn.teaching.calculator.steps import PHASE_NAMES, Step, inspection
+from bpnn.teaching.calculator.steps import PHASE_NAMES, Step, inspection, phase_names
 from bpnn.teaching.calculator.working import Working
-from bpnn.ui.calculator.state import CalculatorScreen, CalculatorState, apply_updates, load
+from bpnn.ui.calculator.state import CalculatorScreen, CalculatorState, apply_updates, load, open_update
 from bpnn.ui.framework.components import views
 from bpnn.ui.framework.internals import poll
 from bpnn.ui.framework.screen import row
@@ -47,7 +47,9 @@ def _go(screen: CalculatorScreen, steps: list[Step], place: int) -> None:
 
 def _choose_preset(screen: CalculatorScreen, name: str) -> None:
     if name in PRESETS:
-        load(screen, PRESETS[name].problem, Shown(conventions=PRESETS[name].conventions), preset=name)
+        preset = PRESETS[name]
+        shown = Shown(conventions=preset.conventions, updates_in_table=preset.table_updates)
+        load(screen, preset.problem, shown, preset=name, view="repeat" if preset.table_updates else screen.state.view)
     elif name == "demo":
         load(screen, tested_demo_problem(), Shown(), preset=name)
 
@@ -90,7 +92,10 @@ def controls(screen: CalculatorScreen, steps: list[Step]) -> None:
                 )
             if at_end and screen.shows("repeat"):
                 screen.button(
-                    "Apply and go again", lambda: apply_updates(screen, 1), "Keep the new weights.", key="once-again"
+                    "Apply and go again",
+                    lambda: apply_updates(screen, screen.state.applied + 1),
+                    "Keep the new weights.",
+                    key="once-again",
                 )
         if screen.shows("presets"):
             st.space("stretch")
@@ -130,6 +135,13 @@ def stage(screen: CalculatorScreen, working: Working, steps: list[Step]) -> None
     def clicked(action: str, _: str) -> None:
         if action in PHASE_NAMES:
             _go(screen, steps, next((n for n, step in enumerate(steps) if step.phase == action), 0))
+        elif action.startswith("update "):
+            open_update(screen, screen.state.applied + 1 + int(action.split()[1]))
+        elif action.startswith("pattern "):
+            patterns = len(screen.state.start.patterns)
+            screen.change(
+                pattern=(min(screen.state.pattern, patterns - 1) + int(action.split()[1])) % patterns, revealed=False
+            )
         elif action == "close":
             screen.change(focus="", revealed=False)
         else:
@@ -139,7 +151,9 @@ def stage(screen: CalculatorScreen, working: Working, steps: list[Step]) -> None
     with_loops = is_course_network and not state.focus and shown.phase in ("forward", "loss")
     preset = PRESETS.get(state.preset)
     html = views("calculator").stage(
-        phases={phase: name for phase, name in PHASE_NAMES.items() if any(step.phase == phase for step in steps)},
+        phases={
+            phase: name for phase, name in phase_names(problem).items() if any(step.phase == phase for step in steps)
+        },
         current=steps[place].phase,
         diagram=scene(
             working,
@@ -148,11 +162,12 @@ def stage(screen: CalculatorScreen, working: Working, steps: list[Step]) -> None
             state.guessing,
         ),
         sizes=problem.sizes,
+        solution=working.solution if len(problem.patterns) > 1 or state.in_table else None,
         step=shown,
         count="" if state.focus else f"Step {place + 1} of {len(steps)}",
         hidden=hidden,
         loops=_LOOPS if with_loops else "",
-        conventions=stated(problem, state.conventions, sum(state.applied)),
+        conventions=stated(problem, state.conventions, state.applied),
         credit=preset.note if preset else "",
     )
     screen.panel("stage", html, clicked)

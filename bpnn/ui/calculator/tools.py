@@ -1,4 +1,4 @@
-"""The Calculator's other views: nudging a weight, repeating the update, the engine's code, and files."""
+"""The Calculator's other views: nudging a weight, the whole solution, and the engine's code."""
 
 import inspect
 from collections.abc import Callable
@@ -8,18 +8,14 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from bpnn import backprop, losses, optimizers
-from bpnn.teaching.calculator import exports
-from bpnn.teaching.calculator.problem_file import MAX_FILE_BYTES, Shown, read_problem, write_problem
-from bpnn.teaching.calculator.solution import NUDGE, finite_difference, loss_along, solve
-from bpnn.teaching.calculator.steps import PHASE_NAMES, Phase, Step
+from bpnn import backprop, losses, optimizers, training
+from bpnn.teaching.calculator.solution import NUDGE, finite_difference, loss_along
+from bpnn.teaching.calculator.steps import PHASE_NAMES, Phase, Step, phase_names
 from bpnn.teaching.calculator.working import Working
 from bpnn.teaching.notation import as_html, number, weight_places
-from bpnn.ui.calculator.editor import undo_button
-from bpnn.ui.calculator.state import CalculatorScreen, apply_updates, load
-from bpnn.ui.charts.figure import axis, dots, figure, line, log_axis
+from bpnn.ui.calculator.state import CalculatorScreen
+from bpnn.ui.charts.figure import axis, dots, figure, line
 from bpnn.ui.framework.components import chart, panel, views
-from bpnn.ui.framework.screen import row
 
 _CODE: dict[Phase, tuple[Callable[..., Any], ...]] = {
     "forward": (backprop.forward,),
@@ -27,7 +23,8 @@ _CODE: dict[Phase, tuple[Callable[..., Any], ...]] = {
     "output-deltas": (losses.output_delta,),
     "hidden-deltas": (backprop.backward,),
     "gradients": (backprop.backward,),
-    "updates": (optimizers.GradientDescent,),
+    "totals": (backprop.backward,),
+    "updates": (training.learn, optimizers.GradientDescent, optimizers.Momentum),
     "after": (backprop.forward, backprop.mean_loss),
 }
 
@@ -68,29 +65,8 @@ def nudge(screen: CalculatorScreen, working: Working) -> None:
         )
 
 
-def repeat(screen: CalculatorScreen, working: Working) -> None:
-    state = screen.state
-    with row():
-        for times in (1, 10, 100, 10_000):
-            label = "Apply once" if times == 1 else f"{times:,} times"
-            screen.button(label, partial(apply_updates, screen, times), "Update the weights on this one example.")
-        undo_button(screen)
-    curve = {0: solve(state.start).loss} | state.losses
-    figures = [
-        ("Updates applied", f"{sum(state.applied):,}", ""),
-        ("Loss now", as_html(number(working.solution.loss, 9)), "train"),
-    ]
-    st.html(views("shell").figures(figures))
-    if state.applied:
-        traces = [line("loss", list(curve), list(curve.values()), "train")]
-        chart(
-            "repeat",
-            figure("The loss after each update", traces, axis("updates"), log_axis("loss E", traces), showlegend=False),
-        )
-
-
-def whole_solution(steps: list[Step]) -> None:
-    panel("solution", views("calculator").solution(steps, PHASE_NAMES))
+def whole_solution(working: Working, steps: list[Step]) -> None:
+    panel("solution", views("calculator").solution(steps, phase_names(working.problem)))
 
 
 def code(phase: Phase) -> None:
@@ -99,27 +75,3 @@ def code(phase: Phase) -> None:
     )
     for function in _CODE[phase]:
         st.code(f"# {function.__module__.replace('.', '/')}.py\n{inspect.getsource(function)}")
-
-
-def files(screen: CalculatorScreen) -> None:
-    def problem_file() -> str:
-        state = screen.state
-        return write_problem(state.start, Shown(conventions=state.conventions, updates_applied=sum(state.applied)))
-
-    def exported(export: Callable[[Working, int], str]) -> Callable[[], str]:
-        return lambda: export(Working(solve(screen.state.problem), screen.state.conventions), sum(screen.state.applied))
-
-    with row():
-        help = "The problem as you typed it. Load it here later, or run `bpnn step` on it."
-        screen.download("Problem file", problem_file, "problem.json", help)
-        screen.download(
-            "Printable solution", exported(exports.printable), "solution.html", "Open it and print. It works offline."
-        )
-        screen.download("LaTeX", exported(exports.latex), "solution.tex", "The whole solution as a LaTeX document.")
-        screen.download(
-            "NumPy script", exported(exports.script), "step.py", "A short program that prints the same numbers."
-        )
-    help = "A file saved with “Problem file”. Undo brings back the problem that it replaces."
-    screen.uploader(
-        "Load a problem file", lambda _, content: load(screen, *read_problem(content)), MAX_FILE_BYTES, help=help
-    )

@@ -11,7 +11,7 @@ import streamlit as st
 
 from bpnn.errors import InputError
 from bpnn.formats.links import Note
-from bpnn.ui.framework.components import views
+from bpnn.ui.framework.components import notice, views
 from bpnn.ui.framework.navigation import base_path
 from bpnn.ui.framework.screen import Screen
 from bpnn.ui.framework.tab import held, tab
@@ -70,6 +70,8 @@ def offer_sharing(screen: Screen[Any], controls: Mapping[str, str]) -> None:
 
     @st.dialog("Share this screen", width="large", on_dismiss=close)
     def dialog() -> None:
+        if not screen.link_query():
+            return notice("This is too much to fit into a link. Save it as a file, and send that.", "warning")
         here = _page_url(screen.name)
         addresses = addresses_for_students(here, st.get_option("server.address") or "")
         address = addresses[held(RoomHost).number % len(addresses)] if addresses else here

@@ -21,7 +21,7 @@ from pydantic import Field
 
 from bpnn.errors import InputError
 from bpnn.formats.checked import Checked
-from bpnn.formats.links import Note, State, decode, encode
+from bpnn.formats.links import MAX_CHARACTERS, Note, State, decode, encode
 from bpnn.ui.framework.components import component
 from bpnn.ui.framework.holdings import Held, Holdings, exchange
 from bpnn.ui.framework.internals import session_id
@@ -66,6 +66,10 @@ class Work(Generic[State]):
         if self._packed[0] != (self.state, self.note):
             self._packed = (self.state, self.note), urlencode(encode(self.name, self.state, self.note))
         return self._packed[1]
+
+    def link_query(self) -> str:
+        """Empty for work that is too large for an address. The tab's storage keeps it all the same."""
+        return self.query() if len(self.query()) <= MAX_CHARACTERS else ""
 
     def change(self, **fields: Any) -> None:
         self.state = self.state.but(**fields)
@@ -147,16 +151,19 @@ class Tab:
         }
 
     def send(self, page: str) -> None:
-        data = {
-            name: getattr(self, name) for name in ("id", "greeted", "embedding", "handled", "ping", "runs", "download")
-        }
+        data = {name: getattr(self, name) for name in ("id", "greeted", "handled", "ping", "runs", "download")}
         data |= {"page": page, "pages": list(PAGES), "base": base_path(), "has_link": bool(self.link)}
+        link = self.open[page].link_query()
         if self.greeted:
             values = self.stored | {name: work.query() for name, work in self.open.items()}
-            data |= {"token": self.holdings.token, "values": values}
+            data |= {
+                "token": self.holdings.token,
+                "values": values,
+                "query": "&".join(filter(None, [link, self.embedding])),
+            }
         listeners = dict.fromkeys(("on_hello_change", "on_message_change"), lambda: None)
         component("tab", "<span></span>", "internals.js")(key="tab", data=data, **listeners)
-        query = dict(parse_qsl(self.open[page].query()))
+        query = dict(parse_qsl(link))
         if self.greeted and st.query_params.to_dict() != query:  # a host that shows the app in a frame learns it so
             st.query_params.from_dict(query)
 

@@ -10,7 +10,7 @@ from bpnn.data.demo import as_row
 from bpnn.errors import InputError
 from bpnn.fitting.dataset import Split
 from bpnn.inference import ask
-from bpnn.teaching.calculator.cells import check_size
+from bpnn.teaching.calculator.cells import check_fits_the_page
 from bpnn.teaching.calculator.conventions import Conventions
 from bpnn.teaching.calculator.problem import Problem, network_fields
 from bpnn.ui.framework.navigation import go_to
@@ -27,7 +27,7 @@ class Handover:
 
 
 def open_in_calculator(problem: Problem, conventions: Conventions, **view: Any) -> None:
-    check_size(problem.sizes)
+    check_fits_the_page(problem)
     held(Handover).waiting, held(Handover).view = (problem, conventions), view
     go_to("calculator")
 

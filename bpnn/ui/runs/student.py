@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
 import streamlit as st
 from cachetools import LRUCache
@@ -12,7 +13,7 @@ from bpnn.data.tables import Table, table_dataset
 from bpnn.errors import InputError
 from bpnn.fitting.recipe import Recipe
 from bpnn.pool.job import TO_THE_END, Job
-from bpnn.pool.scheduler import Pool
+from bpnn.pool.scheduler import Pool, Result
 from bpnn.pool.shared import SharedData
 from bpnn.storage import Model
 from bpnn.ui.framework.tab import held, tab
@@ -25,6 +26,11 @@ MAX_WORKERS = 4  # each takes about 40 MB
 @st.cache_resource(show_spinner=False, on_release=Pool.close)
 def pool() -> Pool:
     return Pool(max(1, int(os.environ.get("BPNN_WORKERS", min(os.cpu_count() or 1, MAX_WORKERS)))))
+
+
+def in_a_worker(function: Callable[..., Result], *arguments: Any) -> Result:
+    """The workers are started only once something needs them."""
+    return pool().call(function, *arguments)
 
 
 @st.cache_resource(show_spinner=False)

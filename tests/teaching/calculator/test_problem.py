@@ -3,7 +3,7 @@ import json
 import pytest
 
 from bpnn.errors import InputError
-from bpnn.teaching.calculator.cells import cell_fields, cells, resized
+from bpnn.teaching.calculator.cells import cell_fields, cells, resized, with_cells
 from bpnn.teaching.calculator.conventions import Conventions
 from bpnn.teaching.calculator.pasting import typed_into
 from bpnn.teaching.calculator.presets import PRESETS
@@ -74,7 +74,7 @@ def test_commas_that_the_shape_does_not_settle_are_refused():
 
 
 def test_a_column_pastes_into_the_inputs_and_a_threshold_is_minus_the_bias():
-    assert typed_into(MAZUR, Conventions(), "x1", "3\n4\n").input == (3, 4)
+    assert typed_into(MAZUR, Conventions(), "x1", "3\n4\n").patterns[0].input == (3, 4)
     assert typed_into(MAZUR, Conventions(offset="threshold"), "b h2", "0,8").biases[0] == (0.35, -0.8)
 
 
@@ -106,3 +106,29 @@ def test_resizing_keeps_what_was_typed():
 
 def test_random_fill_is_seeded():
     assert cell_fields((3, 2), True, {}, 5) == cell_fields((3, 2), True, {}, 5) != cell_fields((3, 2), True, {}, 6)
+
+
+XOR = [((0, 0), (0,)), ((0, 1), (1,)), ((1, 0), (1,)), ((1, 1), (0,))]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0,0,0\n0,1,1\n1,0,1\n1,1,0",
+        "x1\tx2\tt\r\n0\t0\t0\r\n0\t1\t1\r\n\r\n1\t0\t1\r\n1\t1\t0\r\n",
+        "0 0 0\n0 1 1\n1 0 1\n1 1 0",
+    ],
+)
+@pytest.mark.parametrize("had", [1, 9])
+def test_a_pasted_table_becomes_the_patterns(text, had):
+    problem = typed_into(with_cells(PRESETS["neuron"].problem, {}, had), Conventions(), "x1", text)
+    assert [(pattern.input, pattern.target) for pattern in problem.patterns] == XOR
+
+
+def test_columns_of_a_table_can_be_pasted_one_by_one_up_to_the_limit():
+    problem = typed_into(PRESETS["neuron"].problem, Conventions(), "x1", "0,0\n0,1\n1,0\n1,1")
+    problem = typed_into(problem, Conventions(), "t1", "0\n1\n1\n0")
+    assert [(pattern.input, pattern.target) for pattern in problem.patterns] == XOR
+    assert len(typed_into(problem, Conventions(), "x1", "1 2 3\n" * 200).patterns) == 200
+    with pytest.raises(InputError, match="201 × 3, but from this cell there is room for 200 × 3"):
+        typed_into(problem, Conventions(), "x1", "1 2 3\n" * 201)

@@ -4,6 +4,7 @@ import re
 import numpy as np
 import pytest
 from hypothesis import assume, given, settings
+from hypothesis import strategies as st
 
 from bpnn.teaching.calculator.conventions import Conventions
 from bpnn.teaching.calculator.loops import nested_loops
@@ -14,9 +15,10 @@ from bpnn.teaching.calculator.problem_file import read_problem
 from bpnn.teaching.calculator.scene import scene
 from bpnn.teaching.calculator.solution import finite_difference, solve
 from bpnn.teaching.calculator.steps import all_steps, inspection
+from bpnn.teaching.calculator.trajectory import Trajectory
 from bpnn.teaching.calculator.working import Working
 from bpnn.teaching.notation import as_html, number, weight_places
-from tests.support.problems import conventions, problems
+from tests.support.problems import conventions, exercises, problems
 from tests.support.scaled_problems import SCALINGS, scaled_problem
 
 ERRATA = {("mazur", "0.291027924"): "0.291027774", ("han_kamber", "0.1311"): "0.131169"}
@@ -47,7 +49,7 @@ class Shown:
         return Shown(-self.a)
 
 
-def pocket_calculator(shown):
+def pocket_calculator(shown, more_keys=()):
     """Work out a displayed line from its text alone, as a student would."""
     text = re.sub(r"×10\^\{(.*?)\}", r"e\1", shown).replace("⟦", "Shown([[").replace(";", "],[").replace("⟧", "]])")
     text = text.translate(str.maketrans({"−": "-", "·": "*", "½": "0.5", "²": "**2", "⊙": "%"}))
@@ -61,7 +63,7 @@ def pocket_calculator(shown):
         "softmax": lambda u: np.exp(u) / np.exp(u).sum(),
     }
     keys |= {name: lambda u, f=f: f(getattr(u, "a", u)) for name, f in layers.items()}
-    result = eval(text, keys)
+    result = eval(text, keys | dict(more_keys))
     return getattr(result, "a", result)
 
 
@@ -79,6 +81,29 @@ def test_every_displayed_line_works_out_by_hand(problem, chosen):
         assert pocket_calculator(line.expression.numbers) == pytest.approx(
             pocket_calculator(line.result), rel=1e-5, abs=1e-7
         ), line
+
+
+@settings(max_examples=120)
+@given(exercises(), conventions, st.integers(0, 5))
+def test_so_does_every_line_of_a_later_update_of_a_whole_exercise(problem, chosen, applied):
+    thresholds = {
+        kind: lambda u, low=low: np.select([getattr(u, "a", u) > 0, getattr(u, "a", u) < 0], [1, low], problem.at_zero)
+        for kind, low in (("step", 0), ("sign", -1))
+        if problem.is_perceptron
+    }
+    solution = solve(problem, Trajectory(problem).after(applied), pattern=applied)
+    for line in every_line(Working(solution, chosen.but(decimals=10))):
+        worked = np.ravel(pocket_calculator(line.expression.numbers, thresholds))
+        assert worked == pytest.approx(np.ravel(pocket_calculator(line.result)), rel=1e-5, abs=1e-7), line
+
+
+def test_momentum_shows_the_previous_change_and_the_diagram_its_biases_and_targets():
+    orr = PRESETS["orr_momentum"].problem
+    change, new = all_steps(Working(solve(orr, Trajectory(orr).after(1)), Conventions()))[-2].lines()
+    assert (change.expression.numbers, change.result, new.result) == ("−0.8·(−12) + 0.1·(−16)", "8.0000", "2.0000")
+    working = Working(solve(PRESETS["negnevitsky_xor"].problem), Conventions(offset="input"))
+    assert working.sum_line(0, 0).expression.numbers == "0.5·1 + 0.4·1 + 0.8·(−1)"
+    assert "w₀ 0.3  t 0<" in scene(working, None, [])
 
 
 def last_digits(result):
@@ -124,7 +149,7 @@ def test_small_numbers_keep_their_digits():
     working = neuron(0.0003, 0.2, 0, "linear", rate=0.00125)
     assert as_shown(working.sum_line(0, 0)) == "0.2·0.0003 = 6.000×10^{−5}"
     assert as_shown(working.gradient_line(0, 0, 0)) == "0.0003·(6×10^{−5}) = 1.800×10^{−8}"
-    assert working.update_line(0, 0, 0).expression.numbers.startswith("0.2 − 0.00125·")
+    assert all_steps(working)[-2].lines()[0].expression.numbers.startswith("0.2 − 0.00125·")
     assert "δ 6e−05" in scene(working, None, all_steps(working)[:-1])
 
 
@@ -159,7 +184,7 @@ def test_gradients_match_finite_differences(problem):
         )
     )
     for layer, source, to in weight_places(problem.sizes).values():
-        assert finite_difference(problem, layer, source, to) == pytest.approx(
+        assert finite_difference(solution, layer, source, to) == pytest.approx(
             solution.gradients.weights[layer][source, to], abs=1e-6
         )
 
@@ -207,8 +232,10 @@ def test_each_book_is_shown_in_its_own_conventions():
 def test_the_nested_loops_agree_with_the_engine():
     problem = PRESETS["course"].problem
     assert (problem.sizes, problem.biases, problem.activations) == ((4, 6, 8), None, ("sigmoid", "linear"))
-    errors = np.array(problem.target) - solve(problem).trace.y[-1][0]
-    assert nested_loops(problem.input, *problem.weights, problem.target) == pytest.approx(errors)
+    errors = np.array(problem.patterns[0].target) - solve(problem).trace.y[-1][0]
+    assert nested_loops(problem.patterns[0].input, *problem.weights, problem.patterns[0].target) == pytest.approx(
+        errors
+    )
 
 
 def test_guessing_keeps_later_results_off_the_diagram():

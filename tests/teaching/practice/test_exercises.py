@@ -26,7 +26,7 @@ def by_hand(problem, slip=None):
         rows = problem.weights[layer]
         return rows[j][i] if turned and len(rows) == len(rows[0]) else rows[i][j]
 
-    letters, signals, found = "xo" if len(problem.weights) == 1 else "xho", [problem.input], {}
+    letters, signals, found = "xo" if len(problem.weights) == 1 else "xho", [problem.patterns[0].input], {}
     turned_forward = slip == "transposed" and problem.sizes != (2, 2, 2)  # there the forward pass is given
     for layer, biases in enumerate(problem.biases):
         signals.append([])
@@ -37,8 +37,12 @@ def by_hand(problem, slip=None):
             found[f"y {letters[layer + 1]}{j + 1}"] = signals[-1][-1]
     factor = {"sign": -1, "factor-2": 2}.get(slip, 1)
     found["slope o1"] = slope(signals[-1][0])
-    found["E"] = abs(factor) * round((problem.target[0] - signals[-1][0]) ** 2, 4) / 2
-    deltas = {"o": [round(factor * (y - t) * slope(y), 4) for y, t in zip(signals[-1], problem.target, strict=True)]}
+    found["E"] = abs(factor) * round((problem.patterns[0].target[0] - signals[-1][0]) ** 2, 4) / 2
+    deltas = {
+        "o": [
+            round(factor * (y - t) * slope(y), 4) for y, t in zip(signals[-1], problem.patterns[0].target, strict=True)
+        ]
+    }
     if "h" in letters:
         deltas["h"] = []
         for i, y in enumerate(signals[1]):
@@ -85,7 +89,7 @@ DEALT = {  # teachers reprint worksheets from a seed, so these never change
 def test_a_seed_gives_the_problems_that_it_always_did(level):
     problems = [generate(level, seed) for seed in range(100)]
     problems += [exercise.problem for _, exercise in Worksheets(level, 1, [""] * 40).variants()]
-    numbers = [(p.input, p.target, p.weights, p.biases, p.rate) for p in problems]
+    numbers = [(p.patterns[0].input, p.patterns[0].target, p.weights, p.biases, p.rate) for p in problems]
     assert hashlib.sha256(repr(numbers).encode()).hexdigest()[:16] == DEALT[level]
 
 
@@ -214,5 +218,5 @@ def test_worksheets_differ_and_keep_names_as_text():
     assert [row["name"] for row in rows[::2]] == ["'" + names[0], "'=1+1", "Zoë"]
     assert rows[0]["answer"] == answer
     many = [exercise.problem for _, exercise in Worksheets("sigmoid", 4, [""] * 300).variants()]
-    assert len({problem.input for problem in many}) == 300
+    assert len({problem.patterns[0].input for problem in many}) == 300
     assert many[0] == sheets.variants()[0][1].problem

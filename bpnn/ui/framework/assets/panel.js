@@ -59,6 +59,7 @@ export default function ({ data, parentElement }) {
     const source = target.closest("[data-action], [data-copy]");
     if (!source) return;
     commit();
+    if (source.dataset.reveals) document.querySelector(source.dataset.reveals).scrollIntoView({ behavior: "smooth" });
     if (source.dataset.action) return void send(source.dataset.action);
     root.copying = source;
     copyWhenCurrent();

@@ -48,7 +48,7 @@ class Tab {
     this.store();
     const last = location.pathname.slice(data.base.length).split("/").at(-1);
     if ((data.pages.includes(last) ? last : "home") === data.page) {
-      this.writeAddress({ page: data.page, line }, `?${data.values[data.page]}${data.embedding && "&"}${data.embedding}`);
+      this.writeAddress({ page: data.page, line }, data.query ? `?${data.query}` : location.pathname);
     }
     if (isNew || data.ping === this.pings) this.wait(false);
     if (data.download?.number > this.downloaded) this.download(data.download);
