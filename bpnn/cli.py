@@ -189,7 +189,7 @@ def step(file: Path, updates: int, as_json: bool) -> None:
     from bpnn.teaching.calculator.problem_file import read_problem
     from bpnn.teaching.calculator.solution import solve
 
-    learner = Learner(read_problem(_read(file))[0])
+    learner = Learner(read_problem(_read(file), MAX_FILE_BYTES)[0])
     learner.advance(updates - 1)
     solution = solve(learner.problem, learner.position())
     click.echo(json.dumps(solution.report()) if as_json else solution.as_text())

@@ -34,7 +34,7 @@ with page(
         case "repeat":
             updates.updates(screen)
         case "solution":
-            tools.whole_solution(working, steps)
+            tools.whole_solution(working)
         case "code":
             tools.code(steps[stepper.position(screen.state, steps)].phase)
         case "files":

@@ -138,3 +138,17 @@ def test_our_own_words_need_no_escapes_in_cp1252(bpnn, tmp_path, cp1252, argumen
     done = bpnn(*arguments.split(), encoding="cp1252")
     assert (done.returncode, done.stderr) == (0, "")
     assert "\\u" not in done.stdout
+
+
+def test_step_makes_so_many_updates(bpnn, tmp_path):
+    (tmp_path / "p.json").write_text(PRESETS["li_hang"].problem.model_dump_json())
+    report = json.loads(bpnn("step", "@p.json", "--updates", "18", "--json").stdout)
+    assert (report["new_weights"], report["new_biases"], report["u"]) == ([[[1], [1]]], [[-3]], [[-1]])
+
+
+def test_step_takes_layers_of_a_thousand_neurons(bpnn, tmp_path):
+    problem = {"input": [1] * 1000, "target": [0] * 1000, "weights": [[[0.001] * 1000] * 1000], "biases": None}
+    (tmp_path / "p.json").write_text(
+        json.dumps(problem | {"rate": 0.001, "activations": ["linear"], "loss": "squared"})
+    )
+    assert json.loads(bpnn("step", "@p.json", "--json").stdout)["loss"] == pytest.approx(1000)

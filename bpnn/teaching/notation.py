@@ -159,4 +159,6 @@ def as_latex(formula: str) -> str:
         return r"\begin{bmatrix}" + found[1].replace(",", " & ").replace(";", r" \\ ") + r"\end{bmatrix}"
 
     latex = re.sub("⟦(.*?)⟧", grid, formula).translate(_LATEX_SIGNS)
-    return re.sub(r"(?<![\\{a-z])([a-z]{2,})(?=\()", r"\\mathrm{\1}", latex)
+    return re.sub(
+        r"(?<![\\a-zA-Z])(?!bmatrix)([a-z]{2,}(?: [a-z]{2,})* ?)", r"\\text{\1}", latex
+    )  # words stand upright

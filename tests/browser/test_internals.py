@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.runtime import Runtime
 from streamlit.runtime.scriptrunner import ScriptRunContext
-from streamlit.runtime.uploaded_file_manager import UploadedFile, UploadedFileRec
+from streamlit.runtime.uploaded_file_manager import DeletedFile, UploadedFile, UploadedFileRec
 from streamlit.testing.v1 import AppTest
 
 from bpnn.ui.framework import internals
@@ -92,6 +92,7 @@ def test_an_upload_is_freed_once_it_is_taken(monkeypatch):
     )
     assert internals.take_upload(UploadedFile(record, None)) == b"1,2"
     assert not files.get_files("session", ["id"])
+    assert internals.take_upload(DeletedFile("id")) is None
 
 
 def test_each_poll_gets_a_fragment_id_of_its_own():

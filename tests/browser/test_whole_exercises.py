@@ -1,4 +1,5 @@
 import json
+import re
 from decimal import Decimal
 from itertools import count
 
@@ -52,9 +53,9 @@ def test_the_page_shows_every_printed_figure_of_the_published_problems(visit, se
         upload(
             page,
             "p.json",
-            json.dumps(case["problem"] | {"conventions": {"decimals": 10}, "updates_in_table": last + 25}).encode(),
+            json.dumps(case["problem"] | {"conventions": {"decimals": 12}, "updates_in_table": last + 25}).encode(),
         )
-        expect(page.locator(".whereabouts").first).to_contain_text(f"rate η = {case['problem']['rate']:g}")
+        expect(page.locator(".turner b").first).to_have_text(re.compile("^Update 1(:|$)"))
         click(page, "Apply the update")
         for check in case["checks"]:
             fill(page, "Open update", str(check["updates"]))

@@ -7,6 +7,7 @@ import time
 from urllib.parse import urlencode
 from urllib.request import Request, urlopen
 
+from streamlit.components.v2.bidi_component.main import _make_trigger_id
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
@@ -28,9 +29,9 @@ def _fetch(address):
 
 
 class Client:
-    def __init__(self, seed, hurry=1):
+    def __init__(self, seed, hurry=1, page="train", query=None):
         self.hurry = hurry  # how many times as often as asked it polls
-        self.seed, self.query, self.page_hash = seed, mnist_query(seed), ""
+        self.seed, self.page, self.query, self.page_hash = seed, page, query or mnist_query(seed), ""
         self.buttons, self.polls, self.errors = {}, {}, []
         self.loaded, self.finished = asyncio.Event(), asyncio.Event()
         self.began = self.first_point = self.took = self.figures = self.saw_sharing = None
@@ -42,7 +43,11 @@ class Client:
         self.listening = asyncio.create_task(self._listen())
         await self._rerun()
         await self._until(self.loaded)
-        await asyncio.to_thread(_fetch, f"{url}/{self.plotly}")
+        self.loaded.clear()
+        await self._rerun(hello=True)
+        await self._until(self.loaded)
+        if self.page == "train":
+            await asyncio.to_thread(_fetch, f"{url}/{self.plotly}")
 
     async def train(self):
         self.began = time.perf_counter()
@@ -59,13 +64,18 @@ class Client:
         if not event.is_set():
             raise ConnectionError("The server hung up") from self.listening.exception()
 
-    async def _rerun(self, press=None, fragment=""):
+    async def _rerun(self, press=None, fragment="", hello=False):
         message = BackMsg()
         state = message.rerun_script
-        state.query_string, state.page_name, state.page_script_hash = self.query, "train", self.page_hash
+        state.query_string, state.page_name, state.page_script_hash = self.query, self.page, self.page_hash
         state.fragment_id, state.is_auto_rerun = fragment, bool(fragment)
         if press:
             state.widget_states.widgets.add(id=press, trigger_value=True)
+        if hello:  # as a new tab, with nothing stored
+            widget, tab = self.tab
+            said = {"id": tab, "token": "", "values": {}, "handled": 0, "opens_link": True, "embedding": ""}
+            event = json.dumps([{"event": "hello", "value": said}])
+            state.widget_states.widgets.add(id=_make_trigger_id(widget, "events"), json_trigger_value=event)
         await self.socket.send(message.SerializeToString())
 
     async def _poll(self, fragment, every):
@@ -106,6 +116,9 @@ class Client:
                 self.errors.append(element.exception.message)
             case "button":
                 self.buttons[element.button.label] = element.button.id
+            case "bidi_component" if element.bidi_component.id.endswith("-tab"):
+                data = json.loads(element.bidi_component.json)
+                self.tab, self.greeted = (element.bidi_component.id, data["id"]), data["greeted"]
             case "bidi_component" if not self.began and element.bidi_component.id.endswith("-loss"):
                 self.plotly = json.loads(element.bidi_component.json)["library"]
             case "bidi_component" if self.began:

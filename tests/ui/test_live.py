@@ -8,6 +8,7 @@ def test_polls_that_cross_the_end_of_a_run_leave_no_page_stuck():
     async def student(url):
         client = Client(seed=0, hurry=6)
         await client.open(url)
+        assert client.greeted
         await client.train()
         await client.close()
         return tuple(client.figures), tuple(client.errors)

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
-from typing import Self
+from typing import Any, Self
+
+from markupsafe import Markup
 
 from bpnn.formats.text import dashed
 from bpnn.teaching.calculator.cells import shown_blocks
@@ -64,6 +66,11 @@ class Export:
     def column_groups(self) -> list[range]:
         every = range(len(self.columns))
         return [every[first : first + COLUMNS_A_PAGE] for first in every[::COLUMNS_A_PAGE]]
+
+
+def whole_solution(working: Working) -> Markup:
+    show: Any = _TEMPLATES.get_template("working.html").module
+    return show.whole_solution(all_steps(working), phase_names(working.problem))
 
 
 def printable(export: Export) -> str:

@@ -24,9 +24,9 @@ def write_problem(problem: Problem, shown: Shown) -> str:
     return "{\n" + ",\n".join(f"  {json.dumps(name)}: {json.dumps(value)}" for name, value in fields.items()) + "\n}\n"
 
 
-def read_problem(content: bytes) -> tuple[Problem, Shown]:
-    if len(content) > MAX_FILE_BYTES:
-        raise InputError(f"A problem file can be at most {MAX_FILE_BYTES // 2**20} MB.")
+def read_problem(content: bytes, most_bytes: int = MAX_FILE_BYTES) -> tuple[Problem, Shown]:
+    if len(content) > most_bytes:
+        raise InputError(f"A problem file can be at most {most_bytes // 2**20} MB.")
     try:
         fields = json.loads(content)
     except (ValueError, RecursionError) as error:

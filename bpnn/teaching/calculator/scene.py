@@ -19,7 +19,9 @@ def short(value: float, decimals: int) -> str:
     """A number that fits inside a neuron."""
     decimals = min(decimals, 4)
     text = (
-        f"{value + 0.0:.{decimals}f}" if value == 0 or smallest_plain(decimals) <= abs(value) < 10 else f"{value:.3g}"
+        f"{value + 0.0:.{decimals}f}"
+        if value == 0 or smallest_plain(decimals) <= abs(value) < 10
+        else f"{value:.{5 if 10 <= abs(value) < 1e5 else 3}g}"
     )
     return text.replace("-", "−")
 
@@ -57,10 +59,10 @@ def _captions(working: Working, network: Network, text: Callable[[float, int], s
     for names, biases in zip(working.names, network.biases or (), strict=False):
         for name, bias in zip(names, biases.tolist(), strict=True):
             parts[name].append(
-                f"{conventions.offset_letter} {text(conventions.offset_sign * bias + 0.0, conventions.decimals)}"
+                f"{conventions.offset_letter}={text(conventions.offset_sign * bias + 0.0, conventions.decimals)}"
             )
     for name, target in zip(working.names[-1], working.t_values, strict=True):
-        parts[name].append(f"t {_given(target, conventions.decimals)}")
+        parts[name].append(f"t={_given(target, conventions.decimals)}")
     return {name: "  ".join(texts) for name, texts in parts.items()}
 
 

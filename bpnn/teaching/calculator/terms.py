@@ -18,6 +18,7 @@ from bpnn.teaching.notation import Expression, as_python, as_typed, is_short, la
 ALL_DIGITS = 17  # of a float
 LEEWAY = 1.5  # in units of the result's last digit: rounded, it may differ by one there
 _OPERAND = re.compile("⟨(.*?)⟩")
+_DOUBLE_BRACKETS = re.compile(r"(?<=[a-z])\(\(([^()]*)\)\)")  # a function of a negative number
 _KEYS = {name: activation.f for name, activation in ACTIVATIONS.items()}
 _KEYS |= {
     "exp": np.exp,
@@ -67,7 +68,7 @@ class Term:
     def giving(self, result: Array | float, decimals: int) -> Expression:
         shown = self.shown_to_give(result, decimals)
         numbers = self._filled(lambda symbol: self.operands[symbol].text(shown[symbol], decimals))
-        return Expression(self.formula, numbers.replace("@", "·"))
+        return Expression(self.formula, _DOUBLE_BRACKETS.sub(r"(\1)", numbers.replace("@", "·")))
 
     @np.errstate(all="ignore")
     def shown_to_give(self, result: Array | float, decimals: int) -> dict[str, Array]:

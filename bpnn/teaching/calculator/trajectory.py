@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -29,8 +30,9 @@ class Trajectory:
         self.problem, self.elsewhere, learner = problem, elsewhere, Learner(problem)
         self._kept = {0: (learner.position(), learner.loss())}
         self._extending = threading.Lock()  # students who ask at once wait for one result
+        self.after = lru_cache(maxsize=8)(self._after)  # each step of an open update asks again
 
-    def after(self, updates: int) -> Position:
+    def _after(self, updates: int) -> Position:
         if updates > max(self._kept):
             with self._extending:
                 while (furthest := max(self._kept)) < updates:

@@ -1,22 +1,28 @@
 """The Calculator's other views: nudging a weight, the whole solution, and the engine's code."""
 
 import inspect
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any
 
 import numpy as np
 import streamlit as st
+from cachetools import LRUCache, cached
+from markupsafe import Markup
 
 from bpnn import backprop, losses, optimizers, training
+from bpnn.teaching.calculator import exports
 from bpnn.teaching.calculator.solution import NUDGE, finite_difference, loss_along
-from bpnn.teaching.calculator.steps import PHASE_NAMES, Phase, Step, phase_names
+from bpnn.teaching.calculator.steps import PHASE_NAMES, Phase
 from bpnn.teaching.calculator.working import Working
 from bpnn.teaching.notation import as_html, number, weight_places
 from bpnn.ui.calculator.state import CalculatorScreen
 from bpnn.ui.charts.figure import axis, dots, figure, line
 from bpnn.ui.framework.components import chart, panel, views
+from bpnn.ui.runs.student import in_a_worker
 
+MAX_WEIGHTS_ON_THE_SPOT = 100  # the whole solution of a larger network takes a while to write
 _CODE: dict[Phase, tuple[Callable[..., Any], ...]] = {
     "forward": (backprop.forward,),
     "loss": (backprop.mean_loss, losses.loss_terms),
@@ -65,8 +71,18 @@ def nudge(screen: CalculatorScreen, working: Working) -> None:
         )
 
 
-def whole_solution(working: Working, steps: list[Step]) -> None:
-    panel("solution", views("calculator").solution(steps, phase_names(working.problem)))
+def _written_out_key(working: Working) -> Hashable:
+    return working.problem, working.solution.update, working.solution.pattern, working.conventions
+
+
+@cached(LRUCache(16), key=_written_out_key, lock=threading.Lock())
+def _written_out(working: Working) -> Markup:
+    is_large = len(weight_places(working.problem.sizes)) > MAX_WEIGHTS_ON_THE_SPOT
+    return in_a_worker(exports.whole_solution, working) if is_large else exports.whole_solution(working)
+
+
+def whole_solution(working: Working) -> None:
+    panel("solution", _written_out(working))
 
 
 def code(phase: Phase) -> None:

@@ -25,8 +25,10 @@ def is_connected(session: str) -> bool:
     return not runtime.exists() or runtime.get_instance().is_active_session(session)
 
 
-def take_upload(file: UploadedFile) -> bytes:
-    """Its content, once: Streamlit would keep a copy for the whole session."""
+def take_upload(file: object) -> bytes | None:
+    """An uploader's content, once: Streamlit would keep a copy for the whole session."""
+    if not isinstance(file, UploadedFile):  # a message that was on its way can report it again, as deleted
+        return None
     context = get_script_run_ctx()
     if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
         context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)

@@ -83,8 +83,8 @@ class Screen(Work[State]):
         key = f"{self.id}-{label}-{generation}"
 
         def received(file: Any) -> None:
-            if file:
-                self._generations[label], content = (generation + 1, None), take_upload(file)
+            if (content := take_upload(file)) is not None:
+                self._generations[label] = generation + 1, None
                 with _LARGE_FILE if len(content) > 2**20 else nullcontext():
                     take(file.name, content)
 

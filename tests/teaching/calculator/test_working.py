@@ -37,7 +37,7 @@ class Shown:
         return Shown(self.a - other.a)
 
     def __mul__(self, other):
-        return Shown(self.a @ other.a)
+        return Shown(self.a @ other.a if isinstance(other, Shown) else self.a * other)
 
     def __rmul__(self, factor):
         return Shown(factor * self.a)
@@ -83,16 +83,18 @@ def test_every_displayed_line_works_out_by_hand(problem, chosen):
         ), line
 
 
-@settings(max_examples=120)
-@given(exercises(), conventions, st.integers(0, 5))
-def test_so_does_every_line_of_a_later_update_of_a_whole_exercise(problem, chosen, applied):
+@pytest.mark.parametrize("written", ["sums", "matrices"])
+@pytest.mark.parametrize("offset", ["bias", "threshold", "input"])
+@settings(max_examples=80)
+@given(problem=exercises(), chosen=conventions, applied=st.integers(0, 5))
+def test_so_does_every_line_of_a_later_update_of_a_whole_exercise(offset, written, problem, chosen, applied):
     thresholds = {
         kind: lambda u, low=low: np.select([getattr(u, "a", u) > 0, getattr(u, "a", u) < 0], [1, low], problem.at_zero)
         for kind, low in (("step", 0), ("sign", -1))
         if problem.is_perceptron
     }
     solution = solve(problem, Trajectory(problem).after(applied), pattern=applied)
-    for line in every_line(Working(solution, chosen.but(decimals=10))):
+    for line in every_line(Working(solution, chosen.but(decimals=10, offset=offset, written=written))):
         worked = np.ravel(pocket_calculator(line.expression.numbers, thresholds))
         assert worked == pytest.approx(np.ravel(pocket_calculator(line.result)), rel=1e-5, abs=1e-7), line
 
@@ -103,7 +105,7 @@ def test_momentum_shows_the_previous_change_and_the_diagram_its_biases_and_targe
     assert (change.expression.numbers, change.result, new.result) == ("−0.8·(−12) + 0.1·(−16)", "8.0000", "2.0000")
     working = Working(solve(PRESETS["negnevitsky_xor"].problem), Conventions(offset="input"))
     assert working.sum_line(0, 0).expression.numbers == "0.5·1 + 0.4·1 + 0.8·(−1)"
-    assert "w₀ 0.3  t 0<" in scene(working, None, [])
+    assert "w₀=0.3  t=0<" in scene(working, None, [])
 
 
 def last_digits(result):
