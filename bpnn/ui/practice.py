@@ -10,9 +10,9 @@ from bpnn.fitting.recipe import Seed
 from bpnn.formats.checked import Checked
 from bpnn.formats.text import counted
 from bpnn.teaching.calculator.problem import Problem
-from bpnn.teaching.practice.exercises import CONVENTIONS, LEVELS, Exercise, LevelName, check_belongs, generate
+from bpnn.teaching.practice.exercises import LEVELS, Exercise, LevelName, check_belongs, generate
 from bpnn.teaching.practice.names import MAX_STUDENTS, read_names
-from bpnn.teaching.practice.questions import SLIPS
+from bpnn.teaching.practice.questions import CONVENTIONS, SLIPS
 from bpnn.teaching.practice.worksheets import Worksheets
 from bpnn.ui.framework.boxes import number_field
 from bpnn.ui.framework.components import panel, views
@@ -22,12 +22,14 @@ from bpnn.ui.runs.handover import open_in_calculator
 
 MAX_REMEMBERED, MAX_ANSWER = 50, 30
 Answers = Annotated[
-    dict[Annotated[str, Field(max_length=20)], Annotated[str, Field(max_length=MAX_ANSWER)]], Field(max_length=20)
+    dict[Annotated[str, Field(max_length=20)], Annotated[str, Field(max_length=MAX_ANSWER)]], Field(max_length=24)
 ]
 
 
 class PracticeState(Checked):
-    level: LevelName = Field("sigmoid", title="Level", description="Each builds on the one before.")
+    level: LevelName = Field(
+        "sigmoid", title="Level", description="Levels 1 to 6 build up to one update; 7 and 8 make several."
+    )
     seed: Seed = Field(1, title="Seed", description="The same level and seed give everyone the same numbers.")
     problem: Problem = generate("sigmoid", 1)  # in full, so that a link outlives any change to the generator
     answers: Answers = Field(default_factory=dict)
@@ -115,10 +117,10 @@ def solve_it(screen: PracticeScreen) -> None:
     )
     has_earned_it = state.hint or not unsolved or (state.marked and not screen.shows("hints"))
     if has_earned_it and screen.shows("solution"):
-        focus = "x1→o1" if state.level == "sigmoid" else ""  # the sigmoid's slope is a link of the chain rule
+        view = exercise.calculator_view((unsolved or exercise.questions)[0])
         screen.button(
             "See the solution in the Calculator",
-            lambda: open_in_calculator(state.problem, CONVENTIONS, view="solution", focus=focus),
+            lambda: open_in_calculator(state.problem, CONVENTIONS, **view),
             "Every step of this problem.",
             icon=":material/calculate:",
         )

@@ -8,6 +8,7 @@ from typing import Literal
 from bpnn.teaching.practice.questions import Question, Values
 
 TOLERANCE = 2e-4  # what working with four decimals can add up to, with weights of at most 1
+FLOAT_ERROR = 1e-9
 MORE_DECIMALS = "Give four decimals. Rounded this far, a right answer cannot be told from a slip."
 EARLIER_FIRST = "From your earlier numbers, the right rule and a slip give the same here. Check those first."
 
@@ -22,20 +23,26 @@ def mark_answer(question: Question, typed: Decimal, exact: Values, theirs: Value
     """`exact` holds the right answers, and `theirs` the student's own so far, which got the `earlier` marks."""
     answer, (_, digits, exponent) = float(typed), typed.as_tuple()
     decimals = max(0, -int(exponent))
-    rounding = 0.5 * 10.0**-decimals if decimals < 4 else 0
-    if abs(answer - question.value) <= (1e-9 if rounding else _tolerance(question, exact)):
+    rounding = 0.5 * 10.0**-decimals if decimals < 4 and not question.is_exact else 0
+    tolerance = FLOAT_ERROR if question.is_exact else TOLERANCE
+    if abs(answer - question.value) <= (FLOAT_ERROR if rounding else min(tolerance, _room(question, exact))):
         return Mark("right")
 
     # An answer stands for all that rounds to it, but earns a verdict so only with two decimals and two digits.
-    reach = TOLERANCE + rounding
-    allowed = reach if decimals >= 2 and len(digits) >= 2 else TOLERANCE
+    reach = tolerance + rounding
+    allowed = reach if decimals >= 2 and len(digits) >= 2 else tolerance
     right_miss, follows_miss = abs(answer - question.value), abs(answer - question.rule(theirs))
     own_slips, exact_slips = (
         [(abs(answer - slip(values)), name) for name, slip in question.slips.items()] for values in (theirs, exact)
     )
     if min(right_miss, follows_miss) > reach:
-        miss, name = min(own_slips + exact_slips)
+        # Of slips that give the same number, one that the student has made already is the likeliest.
+        miss, name = min(
+            own_slips + exact_slips, key=lambda slip: (round(slip[0], 9), Mark("slip", slip[1]) not in earlier)
+        )
         return Mark("slip", name) if miss <= allowed else Mark("wrong")
+    if question.is_exact:  # a slip that gives this number too has changed nothing, as a flipped sign leaves 0 alone
+        return Mark("follows")
 
     # The right rule carries an earlier flipped sign or factor of 2 onwards, and that is not a second slip.
     carried = [(miss, name) for miss, name in exact_slips if right_miss > reach and Mark("slip", name) in earlier]
@@ -46,7 +53,7 @@ def mark_answer(question: Question, typed: Decimal, exact: Values, theirs: Value
     return Mark("right" if right_miss <= allowed or is_clean else "follows")
 
 
-def _tolerance(question: Question, exact: Values) -> float:
-    """At most half of the way to the nearest slip, yet always enough for rounding to four decimals."""
+def _room(question: Question, exact: Values) -> float:
+    """Half of the way to the nearest slip, yet always enough for rounding to four decimals."""
     gap = min(abs(slip(exact) - question.value) for slip in question.slips.values())
-    return min(TOLERANCE, max(gap / 2, 0.51e-4))
+    return max(gap / 2, 0.51e-4)

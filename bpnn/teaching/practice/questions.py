@@ -10,11 +10,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from bpnn.activations import sigmoid, sigmoid_slope
+from bpnn.teaching.calculator.conventions import Conventions
+from bpnn.teaching.calculator.problem import Problem
+from bpnn.teaching.calculator.solution import solve
+from bpnn.teaching.calculator.trajectory import Trajectory
 from bpnn.teaching.calculator.updating import Updating, one_offset, one_weight
 from bpnn.teaching.calculator.working import Line, Working, slope_at
 
 Values = Mapping[str, float]  # the problem's cells and the answers so far, by name
 Rule = Callable[[Values], float]
+
+CONVENTIONS = Conventions(delta="plus", offset="bias", written="sums", decimals=4)
 
 SLIPS = {
     "bias": "The bias is missing from the sum.",
@@ -26,6 +32,23 @@ SLIPS = {
     "no-rate": "The learning rate is missing.",
     "updated-weights": "The new weights were used. All the δs come from the old weights, before any update.",
     "not-updated": "This is the old value: it was not updated. Take η times its gradient away from it.",
+    "first-weights": "The starting weights were used. Each row goes on from the new weights of the row above.",
+    "tie": "Here u is exactly 0. Look at what the problem says y is then.",
+    "minus-one": "A step neuron gives 1 or 0, never −1.",
+    "y-minus-t": "This is y − t. The error is t − y.",
+    "error-of-u": "This is t − u. The error comes from the output: t − y.",
+    "no-input": "The input is missing. A weight changes by η·e times its own input.",
+    "needless-update": "The error is 0 in this row, so nothing changes.",
+    "unchanged": "This is the old value: its change was not added.",
+    "change-subtracted": "The change was taken away. It has its sign already, so add it.",
+    "no-momentum": "The momentum term is missing. Add m times the previous change.",
+    "no-m": "The whole previous change was added. Only m times it carries over.",
+    "momentum-sign": "The momentum term has the wrong sign. Add it with the sign that the previous change has.",
+    "momentum-of-weight": "The momentum is m times the previous change, not m times the weight.",
+    "momentum-of-gradient": "The momentum is m times the previous change, not m times the previous gradient.",
+    "rate-on-momentum": "The rate multiplies the gradient only, not the momentum term.",
+    "momentum-in-bracket": "Only the gradient is multiplied by −η. Add the momentum term afterwards.",
+    "first-gradient": "This comes from the first update's gradient. The weights have moved, so work it out anew.",
 }
 
 
@@ -37,6 +60,12 @@ class Question:
     rule: Rule
     slips: dict[str, Rule]
     symbol: str
+    is_exact: bool = False  # worked in short numbers, with nothing to round
+    row: int = 0  # in an epoch's table
+
+
+def working_after(problem: Problem, updates: int) -> Working:
+    return Working(solve(problem, Trajectory(problem).after(updates) if updates else None), CONVENTIONS)
 
 
 def _f(u: float) -> float:

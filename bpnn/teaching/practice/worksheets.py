@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import count
 
 from bpnn.teaching.markup import environment, lesson_style
-from bpnn.teaching.notation import as_text
+from bpnn.teaching.notation import as_text, number
 from bpnn.teaching.practice.exercises import LEVELS, Exercise, LevelName, generate
 
 _TEMPLATES = environment()
@@ -34,10 +34,12 @@ class Worksheets:
             seed=self.seed,
             variants=self.variants(),
             is_key=is_key,
+            number=number,
         )
 
     def sheets(self) -> str:
-        return self._page("Back-propagation practice", is_key=False)
+        is_backprop = LEVELS[self.level].rule == "gradient"
+        return self._page("Back-propagation practice" if is_backprop else "Practice", is_key=False)
 
     def key(self) -> str:
         return self._page("Answer key", is_key=True)
