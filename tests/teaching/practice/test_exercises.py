@@ -6,9 +6,8 @@ from collections import Counter
 import pytest
 
 from bpnn.errors import InputError
-from bpnn.teaching.practice.exercises import LEVELS, Exercise, check_belongs, generate
+from bpnn.teaching.practice.exercises import Exercise, check_belongs, generate
 from bpnn.teaching.practice.marking import MORE_DECIMALS, Mark
-from bpnn.teaching.practice.questions import SLIPS
 from bpnn.teaching.practice.worksheets import Worksheets
 
 
@@ -66,7 +65,7 @@ def by_hand(problem, slip=None):
 
 @pytest.fixture(scope="module")
 def exercises():
-    return [(level, Exercise(level, generate(level, seed))) for level in LEVELS for seed in range(200)]
+    return [(level, Exercise(level, generate(level, seed))) for level in DEALT for seed in range(200)]
 
 
 def test_right_answers_with_four_decimals_are_always_accepted(exercises):
@@ -106,7 +105,7 @@ APPLIES = {
 }
 
 
-@pytest.mark.parametrize("slip", SLIPS)
+@pytest.mark.parametrize("slip", APPLIES)
 def test_each_slip_is_named_and_nothing_else_is_blamed(exercises, slip):
     named = Counter()
     for level, exercise in exercises:
