@@ -58,9 +58,8 @@ def each_interface(browser, url):
             command = [sys.executable, "-m", "bpnn", "step", file, "--json", "--updates"]
             one, many = (seconds(subprocess.check_output, [*command, str(count)]) for count in (1, UPDATES))
         python = seconds(Trajectory(problem).after, UPDATES)
-        print(
-            f"| {name} | {step:.0f} ms | {row:.0f} ms | {table / 1000:.2f} s | {one:.2f} s | {many:.2f} s | {python:.2f} s |"
-        )
+        long = " | ".join(f"{taken:.2f} s" for taken in (table / 1000, one, many, python))
+        print(f"| {name} | {step:.0f} ms | {row:.0f} ms | {long} |")
 
 
 async def open_tables(url, problem):

@@ -48,7 +48,7 @@ class Pool:
             self.attend(job)
 
     def call(self, function: Callable[..., Result], *arguments: Any) -> Result:
-        """Wait while a worker does something that would hold up the pages. It should take under a second."""
+        """Wait while a worker does something that would hold up the pages. Nothing interrupts it."""
         answer: Future[Any] = Future()
         with self._changed:
             self._calls.append((answer, function, arguments))

@@ -19,6 +19,7 @@ from bpnn.ui.framework.components import panel, views
 from bpnn.ui.framework.screen import Screen, row
 from bpnn.ui.framework.tab import private
 from bpnn.ui.runs.handover import open_in_calculator
+from bpnn.ui.runs.student import in_a_worker
 
 MAX_REMEMBERED, MAX_ANSWER = 50, 30
 Answers = Annotated[
@@ -149,10 +150,17 @@ def worksheets(screen: PracticeScreen) -> None:
         label = counted(len(names) or screen.state.count, "worksheet")
         screen.download(
             label,
-            lambda: made().sheets(),
+            lambda: in_a_worker(Worksheets.sheets, made()),
             "worksheets.html",
             "Open it and print: a page for each student. It works offline.",
         )
-        screen.download("Answer key", lambda: made().key(), "answer-key.html", "Every answer with its working.")
-        screen.download("Answer key as CSV", lambda: made().key_csv(), "answer-key.csv", "For a spreadsheet.")
+        screen.download(
+            "Answer key",
+            lambda: in_a_worker(Worksheets.key, made()),
+            "answer-key.html",
+            "Every answer with its working.",
+        )
+        screen.download(
+            "Answer key as CSV", lambda: in_a_worker(Worksheets.key_csv, made()), "answer-key.csv", "For a spreadsheet."
+        )
     panel("names-read", views("practice").names_as_read(names, trouble))

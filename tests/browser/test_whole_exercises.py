@@ -53,7 +53,7 @@ def test_the_page_shows_every_printed_figure_of_the_published_problems(visit, se
         upload(
             page,
             "p.json",
-            json.dumps(case["problem"] | {"conventions": {"decimals": 12}, "updates_in_table": last + 25}).encode(),
+            json.dumps(case["problem"] | {"conventions": {"decimals": 15}, "updates_in_table": last + 25}).encode(),
         )
         expect(page.locator(".turner b").first).to_have_text(re.compile("^Update 1(:|$)"))
         click(page, "Apply the update")

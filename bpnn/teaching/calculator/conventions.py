@@ -39,7 +39,7 @@ class Conventions(Checked):
         "sums", title="Written as", description="A neuron at a time, or a whole layer at a time."
     )
     decimals: int = Field(
-        4, ge=2, le=12, title="Decimals", description="Only the display is rounded, never the working."
+        4, ge=2, le=15, title="Decimals", description="Only the display is rounded, never the working."
     )
 
     @property
