@@ -48,8 +48,8 @@ def ideas() -> None:
 
 def path() -> None:
     entries = [(name, entry) for name, entry in PAGES.items() if entry.summary]
-    for number, (column, (name, entry)) in enumerate(
-        zip(st.columns(len(entries), border=True), entries, strict=True), 1
-    ):
-        column.page_link(page_file(name), label=f"**{number} · {entry.title}**", icon=entry.icon)
-        column.caption(entry.summary)
+    with st.container(key="path"):
+        for number, (name, entry) in enumerate(entries, 1):
+            card = st.container(border=True, height="stretch", gap=None)
+            card.page_link(page_file(name), label=f"**{number} · {entry.title}**", icon=entry.icon)
+            card.caption(entry.summary)

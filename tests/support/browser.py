@@ -19,7 +19,9 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 ROOM = "classroom.test"  # Chromium takes it to loopback, but does not trust it as it does localhost
 FIRST_SIGHT = {  # what shows that each page has loaded
     "home": ".hero svg",
+    "perceptron": ".scene .grip",
     "sigmoid": ".chart .point",
+    "descent": ".scene .contours",
     "calculator": ".stage svg",
     "train": ".nine",
     "test": "canvas",

@@ -9,12 +9,18 @@ from bpnn.fitting.recipe import Recipe
 from bpnn.formats.checked import choices_of
 from bpnn.formats.links import Note
 from bpnn.teaching.calculator.steps import PHASE_NAMES
+from bpnn.teaching.descent.landscapes import LANDSCAPES
+from bpnn.teaching.descent.race import MAX_RATE, RACERS, STEPS
 from bpnn.teaching.labs import LABS
+from bpnn.teaching.perceptron import neurons
+from bpnn.teaching.perceptron.rule import MAX_UPDATES
 from bpnn.teaching.practice.exercises import LEVELS, generate
 from bpnn.teaching.sigmoid import Neuron
 from bpnn.ui.calculator.state import CalculatorState
+from bpnn.ui.descent.state import DescentState
 from bpnn.ui.home import HomeState
 from bpnn.ui.labs import LabState
+from bpnn.ui.perceptron.state import PerceptronState
 from bpnn.ui.practice import PracticeState
 from bpnn.ui.runs.experiments import DataChoice, Experiment, TableFile
 from bpnn.ui.sigmoid import SigmoidState
@@ -24,7 +30,9 @@ from tests.support.problems import conventions, problems
 
 MODELS = {
     "home": HomeState,
+    "perceptron": PerceptronState,
     "sigmoid": SigmoidState,
+    "descent": DescentState,
     "calculator": CalculatorState,
     "train": TrainState,
     "test": TestState,
@@ -75,9 +83,41 @@ sources = (
 experiments = st.builds(Experiment, data=sources, recipe=recipes, until=st.none() | st.integers(0, 999))
 greys = st.binary(min_size=784, max_size=784).map(lambda pixels: base64.b64encode(pixels).decode())
 answers = st.dictionaries(st.sampled_from(["y o1", "u o1", "δ o1"]), st.text(max_size=30) | st.just("0,5"))
+weights = st.floats(-2, 2) | st.floats(-neurons.MAX_WEIGHT, neurons.MAX_WEIGHT)
+step_neurons = st.builds(neurons.Neuron, w1=weights, w2=weights, b=weights)
+plane_points = st.builds(neurons.Point, x1=st.floats(-2, 2), x2=st.floats(-2, 2), target=st.integers(0, 1))
+
+
+@st.composite
+def descents(draw):
+    shape, count = draw(st.sampled_from(list(LANDSCAPES)))
+    racers = draw(st.lists(st.sampled_from(list(RACERS)), min_size=1, unique=True))
+    return DescentState(
+        shape=shape,
+        weights=count,
+        start=[draw(st.floats(*limits)) for limits in LANDSCAPES[shape, count].ranges.values()],
+        rate=draw(st.floats(0, MAX_RATE)),
+        momentum=draw(st.floats(0, 1)),
+        racers=racers,
+        followed=draw(st.sampled_from(racers)),
+        step=draw(st.integers(0, STEPS)),
+        surface=draw(st.booleans()),
+    )
+
 
 STATES = {
     "home": st.builds(HomeState, pixels=st.text("01", min_size=9, max_size=9)),
+    "perceptron": st.builds(
+        PerceptronState,
+        network=any_of(PerceptronState, "network"),
+        points=st.lists(plane_points, min_size=1, max_size=neurons.MAX_POINTS),
+        start=step_neurons,
+        rate=st.floats(0.01, 1),
+        updates=st.integers(0, MAX_UPDATES),
+        layer=st.tuples(step_neurons, step_neurons, step_neurons),
+        table=st.booleans(),
+    ),
+    "descent": descents(),
     "sigmoid": st.builds(
         SigmoidState,
         mover=any_of(SigmoidState, "mover"),

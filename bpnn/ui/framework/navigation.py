@@ -18,7 +18,9 @@ class PageEntry(NamedTuple):
 
 PAGES = {
     "home": PageEntry("Home", ":material/home:", ""),
+    "perceptron": PageEntry("Perceptron", ":material/scatter_plot:", "One neuron draws a line. Drag it."),
     "sigmoid": PageEntry("Sigmoid", ":material/show_chart:", "How one neuron turns a sum into a signal."),
+    "descent": PageEntry("Descent", ":material/downhill_skiing:", "Learning is going downhill on the loss."),
     "calculator": PageEntry("Calculator", ":material/calculate:", "Every number of one training step."),
     "train": PageEntry("Train", ":material/trending_down:", "Watch a network learn, live."),
     "test": PageEntry("Test", ":material/draw:", "Draw something that it has never seen."),

@@ -1,0 +1,114 @@
+"""The Perceptron and Descent pages: the server's time for a new state, and drags as the browser sees them."""
+
+import math
+import time
+from statistics import median
+from urllib.parse import urlencode
+
+from playwright.sync_api import sync_playwright
+
+from benchmarks.timing import open_page
+from bpnn.formats.links import Note, encode
+from bpnn.teaching.descent.landscapes import LANDSCAPES
+from bpnn.teaching.descent.race import RACERS
+from bpnn.teaching.perceptron.neurons import MAX_POINTS, Point
+from bpnn.teaching.perceptron.rule import MAX_UPDATES, history
+from bpnn.ui.descent import scene as descent
+from bpnn.ui.descent.state import DescentState
+from bpnn.ui.descent.terrain import terrain
+from bpnn.ui.perceptron import scene as perceptron
+from bpnn.ui.perceptron.state import PerceptronState
+from tests.support.browser import Server, launch, settle
+from tests.support.dragging import Pointer, handle, middle, watch_traffic
+
+RING = [Point(x1=round(2 * math.cos(n), 2), x2=round(2 * math.sin(n), 2), target=n % 2) for n in range(MAX_POINTS)]
+EVERYONE = {"racers": list(RACERS)}
+CASES = {  # the page, its state, and the handle to drag
+    "Perceptron, AND": ("perceptron", PerceptronState(), "arrow w"),
+    "Perceptron, 12 points": ("perceptron", PerceptronState(points=RING, table=True), "weight w b"),
+    "Hidden layer, 12 points": (
+        "perceptron",
+        PerceptronState(network="layer", points=RING, table=True),
+        "arrow h2",
+    ),
+    "Descent, bowl": ("descent", DescentState(), "rate"),
+    "Descent, two minima, four racers": ("descent", DescentState(**EVERYONE).moved_to("minima", 2), "rate"),
+    "Descent, one weight, four racers": ("descent", DescentState().moved_to("minima", 1).but(**EVERYONE), "start"),
+}
+# Frames that the screen showed, and how many of them had a picture that had moved.
+_COUNT = """() => {
+  const count = (window.count = { began: performance.now(), shown: 0, moved: 0 });
+  let touched = false;
+  const scene = document.querySelector(".scene");
+  new MutationObserver(() => (touched = true)).observe(scene, { subtree: true, attributes: true });
+  const tick = () => {
+    count.shown += 1;
+    count.moved += touched;
+    touched = false;
+    if (window.count === count) requestAnimationFrame(tick);
+  };
+  requestAnimationFrame(tick);
+}"""
+# From the release to the frame in which the server's picture has replaced the browser's.
+_WATCH = """() => {
+  window.answered = new Promise((resolve) => addEventListener("pointerup", ({ timeStamp }) => {
+    const isWaiting = () => document.querySelector(".scene[data-moving]");
+    const tick = () => isWaiting() ? requestAnimationFrame(tick) : resolve(performance.now() - timeStamp);
+    requestAnimationFrame(tick);
+  }, { once: true }));
+}"""
+_RATES = "() => [count.shown, count.moved].map((frames) => (1000 * frames) / (performance.now() - count.began))"
+
+
+def timed(function, *arguments):
+    began = time.process_time()
+    result = function(*arguments)
+    return 1000 * (time.process_time() - began), result
+
+
+def on_the_server():
+    print(
+        f"Each landscape's contours, once: at most {max(timed(terrain, one)[0] for one in LANDSCAPES.values()):.0f} ms"
+    )
+    for title, (page, state, *_) in CASES.items():
+        draw = (lambda s: perceptron.drawn(s, (), None)) if page == "perceptron" else (lambda s: descent.drawn(s, ()))
+        runs = [timed(draw, state.but(rate=state.rate + n / 1000)) for n in range(21)]
+        html, frames = runs[0][1]
+        print(
+            f"{title}: {median(ms for ms, _ in runs):.1f} ms for a new state; HTML {len(html) / 1000:.0f} KB, "
+            f"frames {len(frames) / 1000:.0f} KB"
+        )
+    taken, _ = timed(history, PerceptronState(points=RING).problem, MAX_UPDATES)
+    print(f"{MAX_UPDATES:,} updates of the rule, in a worker: {taken:.0f} ms")
+
+
+def in_the_browser(browser, url):
+    for title, (name, state, dragged) in CASES.items():
+        page = open_page(browser, f"{url}/{name}?{urlencode(encode(name, state, Note()))}")
+        traffic, pointer, results = watch_traffic(page), Pointer(page), []
+        settle(page)
+        for turn in range(7):
+            page.wait_for_timeout(2500 if turn == 0 else 300)
+            (x, y), before = middle(handle(page, dragged)), len(traffic)
+            pointer.press((x, y))
+            page.evaluate(_COUNT)
+            pointer.move((x + (-90 if turn % 2 else 90), y), steps=60)
+            shown, moved = page.evaluate(_RATES)
+            during = len(traffic) - before
+            page.evaluate(_WATCH)
+            pointer.release()
+            taken = page.evaluate("window.answered")
+            settle(page)
+            results.append((shown, moved, during, taken, sum(traffic[before:]) / 1000))
+        shown, moved, _, taken, size = map(median, zip(*results, strict=True))
+        print(
+            f"{title}: {moved:.0f} of {shown:.0f} frames a second follow the pointer, with "
+            f"{sum(result[2] for result in results)} messages; exact {taken:.0f} ms after release, for {size:.0f} KB"
+        )
+        page.close()
+
+
+if __name__ == "__main__":
+    on_the_server()
+    with sync_playwright() as playwright, Server() as server:
+        in_the_browser(launch(playwright), server.url)

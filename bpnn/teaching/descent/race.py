@@ -1,0 +1,81 @@
+"""The ways down, from many starts and at many settings at once."""
+
+from collections.abc import Iterator
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from bpnn.arrays import Array
+from bpnn.errors import InputError
+from bpnn.fitting.batches import Batch
+from bpnn.optimizers import OPTIMIZERS, Momentum, Optimizer
+from bpnn.teaching.calculator.learner import shaped_like
+from bpnn.teaching.calculator.problem import MAX_NUMBER, Problem, network_fields
+from bpnn.teaching.descent.copies import own_entries, patterns, side_by_side
+from bpnn.training import learn
+
+STEPS = 40
+MAX_RATE = 10  # at which even the steepest landscape's loss still fits in a float after all the steps
+
+RacerName = Literal["plain", "momentum", "adam", "online"]
+
+
+class Racer(NamedTuple):
+    title: str
+    help: str
+    optimizer: str
+    is_online: bool = False
+
+
+RACERS: dict[RacerName, Racer] = {
+    "plain": Racer("Plain", "Each step is the rate times the slope on all the patterns: a batch.", "sgd"),
+    "momentum": Racer("Momentum", "Each step also keeps a share of the step before, like a rolling ball.", "momentum"),
+    "adam": Racer("Adam", "Each weight moves by about the rate, whether its slope is steep or flat.", "adam"),
+    "online": Racer("One at a time", "Each step looks at one pattern only, so the path zigzags.", "sgd", True),
+}
+
+
+class _AtOwnRates:
+    """Asks an optimiser for its step at a rate of 1, gives each copy its own multiple of that, and keeps the path."""
+
+    def __init__(self, optimizer: Optimizer, starts: Array, rates: Array) -> None:
+        self.optimizer, self.rates, self.path = optimizer, rates[:, None], [starts]
+
+    def step(self, parameters: list[Array], gradients: list[Array], rate: float) -> None:
+        change = np.zeros(self.path[0].shape)
+        self.optimizer.step([change], [np.array(own_entries(gradients)).T], rate)
+        self.path.append(self.path[-1] + self.rates * change)
+        for entries, values in zip(own_entries(parameters), self.path[-1].T, strict=True):
+            entries[:] = values
+
+
+def _batches(problem: Problem, is_online: bool, steps: int) -> Iterator[Batch]:
+    x, t = patterns(problem)
+    for step in range(steps):
+        rows = slice(step % len(x), step % len(x) + 1) if is_online else slice(None)
+        yield x[rows], t[rows], 1.0, False
+
+
+def descend(problem: Problem, name: RacerName, starts: Array, rates: Array, momenta: Array, steps: int) -> Array:
+    """Each copy's point before the first step and after every step: [copy, step, weight]."""
+    racer, keep = RACERS[name], momenta[:, None]
+    zeros: list[Any] = [np.zeros(starts.shape)]
+    optimizer = Momentum(zeros, keep) if name == "momentum" else OPTIMIZERS[racer.optimizer](zeros)  # type: ignore[arg-type]
+    copies = _AtOwnRates(optimizer, starts, rates)
+    learn(side_by_side(problem, starts), copies, _batches(problem, racer.is_online, steps), problem.loss, float, 0)
+    return np.stack(copies.path, axis=1)
+
+
+def problem_at(problem: Problem, name: RacerName, step: int, point: Array, rate: float) -> Problem:
+    """The problem whose first update is a plain step from this point of a racer's path."""
+    if abs(point).max() > MAX_NUMBER:
+        raise InputError(
+            f"By this step a weight is beyond ±{MAX_NUMBER:,.0f}. Choose an earlier step, or a lower rate."
+        )
+    first = step % len(problem.patterns) if RACERS[name].is_online else 0
+    return problem.but(
+        **network_fields(shaped_like(problem.network(), point)),
+        patterns=problem.patterns[first:] + problem.patterns[:first],
+        update="online" if RACERS[name].is_online else "batch-mean",
+        rate=rate,
+    )

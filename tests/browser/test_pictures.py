@@ -1,0 +1,208 @@
+"""The Perceptron and Descent pages, by mouse, finger and keyboard."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from bpnn.teaching.descent.landscapes import LANDSCAPES
+from bpnn.ui.descent.terrain import terrain
+from bpnn.ui.perceptron.frames import HIDDEN, INPUTS
+from tests.support.browser import box, button, click, fill, go_to, refresh, settle
+from tests.support.dragging import Pointer, handle, middle, on_plot, watch_traffic
+
+by_mouse_and_finger = pytest.mark.parametrize("phone", [False, True])
+
+
+def at(page, x1, x2):
+    return on_plot(page, "inputs", INPUTS, x1, x2)
+
+
+def weights(page):
+    return [float(box(page, label).input_value()) for label in ("Weight w₁", "Weight w₂", "Bias b")]
+
+
+def still(page):
+    settle(page)
+    expect(page.locator(".scene[data-moving]")).to_have_count(0)
+    page.wait_for_function("!document.querySelector('.scene').getAnimations({ subtree: true }).length")
+
+
+def scrolled(page):
+    return page.get_by_test_id("stMain").evaluate("main => main.scrollTop")
+
+
+@by_mouse_and_finger
+def test_the_picture_follows_in_silence_and_the_release_is_kept(visit, server, phone):
+    page = visit(f"{server.url}/perceptron", phone)
+    traffic = watch_traffic(page)
+    still(page)
+    page.wait_for_timeout(500)
+    pointer, before = Pointer(page, phone), len(traffic)
+    pointer.press(middle(handle(page, "arrow w")))
+    pointer.move(at(page, 1.5, -0.5))
+    pointer.move(at(page, 1.5, 1.5))
+    expect(box(page, "Weight w₂")).to_have_value("1.5")
+    expect(page.locator(".score strong")).to_have_text("1 of 4 right")
+    assert (len(traffic), scrolled(page)) == (before, 0)
+    pointer.release()
+    still(page)
+    assert len(traffic) > before
+    expect(page.locator(".sums")).to_contain_text("1.5·0 + 1.5·0 + 0.2")
+
+    pointer.drag(at(page, -1.07, 0.94), at(page, -0.3, 1.7))  # the line, to x₁ + x₂ = 1.4
+    still(page)
+    refresh(page)
+    assert weights(page) == [1.5, 1.5, -2.1]
+    expect(page.locator(".score strong")).to_have_text("4 of 4 right")
+
+
+def test_a_finger_scrolls_the_page_beside_the_handles_and_a_tap_chooses_a_start(visit, server):
+    page, plot = visit(f"{server.url}/descent", phone=True), terrain(LANDSCAPES["bowl", 2]).plot
+    still(page)
+    link = page.url
+    Pointer(page, True).drag(on_plot(page, "map", plot, 3, -2), on_plot(page, "map", plot, 3, 1))
+    page.wait_for_timeout(600)
+    still(page)
+    assert scrolled(page) > 50
+    assert page.url == link
+    page.touchscreen.tap(*on_plot(page, "map", plot, 3, -2))
+    expect(page.locator(".plot.map")).to_have_attribute("aria-label", re.compile(r"start \(3.0, -2.0\)"))
+
+
+def test_keys_boxes_and_escape(visit, server):
+    page = visit(f"{server.url}/perceptron")
+    still(page)
+    for key in ("ArrowRight", "ArrowRight", "ArrowRight", "ArrowDown"):  # faster than the server answers
+        handle(page, "arrow w").press(key)
+    handle(page, "weight w b").press("ArrowLeft")
+    still(page)
+    assert weights(page) == [-0.3, 1.2, 0.15]
+    fill(page, "Bias b", "0,123")
+    pointer = Pointer(page)
+    pointer.press(middle(handle(page, "arrow w")))
+    pointer.move(at(page, 1, -1))
+    page.keyboard.press("Escape")
+    pointer.release()
+    still(page)
+    assert weights(page) == [-0.3, 1.2, 0.123]
+    fill(page, "Bias b", "much")
+    expect(page.get_by_role("alert")).to_contain_text("Bias b needs a number")
+
+
+def test_the_rule_settles_on_and_and_goes_round_on_xor(visit, server):
+    page = visit(f"{server.url}/perceptron")
+    expect(page.locator(".pin.lit")).to_have_text("1")
+    button(page, "Step the rule").click(click_count=3)
+    expect(page.locator(".rule")).to_contain_text("Next comes update 4")
+    assert weights(page) == [-0.6, 0.9, -0.6]
+    click(page, "Run")
+    expect(page.get_by_text("Settled.")).to_be_visible()
+    click(page, "XOR")
+    click(page, "Run")
+    expect(page.get_by_text("It will never settle.")).to_be_visible()
+    go_to(page, "Descent")
+    page.go_back()
+    expect(page.get_by_text("It will never settle.")).to_be_visible()
+
+
+def test_points_are_added_moved_and_removed(visit, server):
+    page = visit(f"{server.url}/perceptron")
+    click(page, "Add a 1")
+    still(page)
+    Pointer(page).drag(middle(handle(page, "point 4")), at(page, -1.5, 0.5))
+    expect(page.get_by_label("Point 5 at (−1.5, 0.5), target 1")).to_be_visible()
+    expect(page.locator(".score strong")).to_have_text("3 of 5 right")
+    page.get_by_text("Edit the points").click()
+    page.get_by_title("Remove point 1.").click()
+    expect(page.locator(".score strong")).to_have_text("3 of 4 right")
+    button(page, "Add a 0").click(click_count=9)
+    expect(page.get_by_role("alert")).to_contain_text("at most 12 points")
+
+
+@by_mouse_and_finger
+def test_xor_is_made_separable_by_hand(visit, server, phone):
+    page = visit(f"{server.url}/perceptron", phone)
+    click(page, "Hidden layer")
+    still(page)
+    landed, pointer = page.locator(".corner.at11 .dot:visible"), Pointer(page, phone)
+    expect(landed).to_have_text(["2", "3"])
+    pointer.press(at(page, 1.9, -0.4))
+    pointer.move(at(page, 2.1, 0.4))  # h2's line, past point 4
+    expect(landed).to_have_text(["2", "3", "4"])
+    pointer.release()
+    expect(page.locator(".told .notice")).to_contain_text("same corner")
+    still(page)
+    pointer.drag(at(page, 2, 0.5), at(page, 1.5, 0))
+    expect(page.locator(".told .notice")).to_contain_text("Solved")
+    still(page)
+    pointer.drag(middle(handle(page, "arrow o")), on_plot(page, "landing", HIDDEN, -0.5, 0.5))
+    expect(page.locator(".told .notice")).to_contain_text("Move the line of o")
+
+
+@by_mouse_and_finger
+def test_the_rate_moves_the_path_while_it_is_dragged(visit, server, phone):
+    page = visit(f"{server.url}/descent", phone)
+    page.wait_for_timeout(300)
+    still(page)
+    route, loss = page.locator(".map .route.plain"), page.locator('[data-slot="plain loss"]')
+    pointer, first, mark = Pointer(page, phone), route.get_attribute("d"), page.locator(".limit").bounding_box()
+    pointer.press(middle(handle(page, "rate")))
+    pointer.move((mark["x"] + mark["width"] / 2, mark["y"]))
+    expect(box(page, "Rate η")).to_have_value("1.8")
+    previewed = route.get_attribute("d"), loss.inner_text()
+    assert previewed[0] != first
+    assert "×10⁸" in previewed[1]
+    pointer.release()
+    still(page)
+    assert (route.get_attribute("d"), loss.inner_text()) == previewed
+    expect(page.locator(".sums")).to_contain_text("− 1.8·")
+
+
+def test_a_point_of_a_path_is_shared_and_opens_in_the_calculator(visit, server):
+    page = visit(f"{server.url}/descent")
+    click(page, "Momentum")
+    fill(page, "Step", "1")
+    click(page, "Share")
+    page.get_by_role("dialog").get_by_label("Moving the start").check()
+    expect(page.locator('[data-drag="start"]')).to_have_count(0)
+    settle(page)
+    expect(page.get_by_role("dialog").locator("code").first).to_have_text(page.url)
+    student = visit(page.url)
+    still(student)
+    expect(student.locator(".readout")).to_contain_text("w = −0.9750")  # −1.6 − 0.2·1.25·(−1.6 − 0.9)
+    expect(student.locator('[data-drag="start"]')).to_have_count(0)
+    click(student, "Open in the Calculator")
+    expect(student.get_by_label("Weight x1→o1")).to_have_value("-0.975")
+    student.go_back()
+    expect(student.locator(".readout")).to_contain_text("w = −0.9750")
+
+
+def test_play_runs_to_the_last_step(visit, server):
+    page = visit(f"{server.url}/descent")
+    click(page, "One weight")
+    expect(page.locator(".readout")).to_contain_text("slope = −3.0000")  # 1.25·(−1.5 − 0.9)
+    fill(page, "Step", "35")
+    click(page, "Play")
+    expect(page.locator(".worked")).to_contain_text("after step 40")
+
+
+def test_without_webgl_the_surface_says_so(visit, server):
+    page = visit(f"{server.url}/descent")
+    page.evaluate(
+        """() => { const real = HTMLCanvasElement.prototype.getContext;
+        HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
+          return kind.includes("webgl") ? null : real.call(this, kind, ...rest); }; }"""
+    )
+    page.get_by_text("Show the surface").click()
+    expect(page.get_by_text("it has no WebGL")).to_be_visible()
+
+
+@pytest.mark.parametrize("name", ["perceptron", "descent"])
+def test_on_a_phone_targets_are_large_and_nothing_sticks_out(visit, server, name):
+    page = visit(f"{server.url}/{name}", phone=True)
+    sizes = page.locator(".scene :is(button, input, [data-drag])").evaluate_all(
+        "all => all.map((target) => Math.min(target.offsetWidth, target.offsetHeight))"
+    )
+    assert min(sizes) >= 24
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
