@@ -35,19 +35,16 @@ CASES = {  # the page, its state, and the handle to drag
     "Descent, two minima, four racers": ("descent", DescentState(**EVERYONE).moved_to("minima", 2), "rate"),
     "Descent, one weight, four racers": ("descent", DescentState().moved_to("minima", 1).but(**EVERYONE), "start"),
 }
-# Frames that the screen showed, and how many of them had a picture that had moved.
-_COUNT = """() => {
-  const count = (window.count = { began: performance.now(), shown: 0, moved: 0 });
-  let touched = false;
-  const scene = document.querySelector(".scene");
-  new MutationObserver(() => (touched = true)).observe(scene, { subtree: true, attributes: true });
-  const tick = () => {
-    count.shown += 1;
-    count.moved += touched;
-    touched = false;
-    if (window.count === count) requestAnimationFrame(tick);
-  };
-  requestAnimationFrame(tick);
+# A pointer that moves in every frame, as a real one does. Playwright's own waits for a reply between moves.
+_SWEEP = """async ([x, y, by]) => {
+  const [scene, began, frames] = [document.querySelector(".scene"), performance.now(), 60];
+  const pictures = new Set();
+  for (let frame = 1; frame <= frames; frame++) {
+    dispatchEvent(new PointerEvent("pointermove", { pointerId: 1, clientX: x + (by * frame) / frames, clientY: y }));
+    await new Promise(requestAnimationFrame);
+    pictures.add([...scene.querySelectorAll("[style]")].map((shape) => shape.style.cssText).join());
+  }
+  return [frames, pictures.size].map((count) => (1000 * count) / (performance.now() - began));
 }"""
 # From the release to the frame in which the server's picture has replaced the browser's.
 _WATCH = """() => {
@@ -57,7 +54,6 @@ _WATCH = """() => {
     requestAnimationFrame(tick);
   }, { once: true }));
 }"""
-_RATES = "() => [count.shown, count.moved].map((frames) => (1000 * frames) / (performance.now() - count.began))"
 
 
 def timed(function, *arguments):
@@ -91,9 +87,7 @@ def in_the_browser(browser, url):
             page.wait_for_timeout(2500 if turn == 0 else 300)
             (x, y), before = middle(handle(page, dragged)), len(traffic)
             pointer.press((x, y))
-            page.evaluate(_COUNT)
-            pointer.move((x + (-90 if turn % 2 else 90), y), steps=60)
-            shown, moved = page.evaluate(_RATES)
+            shown, moved = page.evaluate(_SWEEP, [x, y, -120 if turn % 2 else 120])
             during = len(traffic) - before
             page.evaluate(_WATCH)
             pointer.release()
@@ -102,7 +96,7 @@ def in_the_browser(browser, url):
             results.append((shown, moved, during, taken, sum(traffic[before:]) / 1000))
         shown, moved, _, taken, size = map(median, zip(*results, strict=True))
         print(
-            f"{title}: {moved:.0f} of {shown:.0f} frames a second follow the pointer, with "
+            f"{title}: {moved:.0f} of {shown:.0f} frames a second are new pictures, with "
             f"{sum(result[2] for result in results)} messages; exact {taken:.0f} ms after release, for {size:.0f} KB"
         )
         page.close()

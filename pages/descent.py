@@ -1,6 +1,5 @@
 from bpnn.ui.descent.scene import show
 from bpnn.ui.descent.state import DescentState
-from bpnn.ui.descent.surface import offer_surface
 from bpnn.ui.framework.frame import page
 
 HINT = "Click a start, then slide the rate and watch the paths change."
@@ -17,4 +16,3 @@ CONTROLS = {
 
 with page("descent", DescentState, HINT, CONTROLS) as screen:
     show(screen)
-    offer_surface(screen)

@@ -194,8 +194,9 @@ def test_without_webgl_the_surface_says_so(visit, server):
         HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
           return kind.includes("webgl") ? null : real.call(this, kind, ...rest); }; }"""
     )
-    page.get_by_text("Show the surface").click()
+    click(page, "Surface")
     expect(page.get_by_text("it has no WebGL")).to_be_visible()
+    expect(page.locator(".contours")).to_be_visible()
 
 
 @pytest.mark.parametrize("name", ["perceptron", "descent"])

@@ -13,6 +13,7 @@ from bpnn.teaching.descent.race import MAX_RATE, RACERS, STEPS, descend, problem
 from bpnn.teaching.descent.working import plain_step
 from bpnn.teaching.notation import number
 from bpnn.training import learn
+from bpnn.ui.descent.terrain import terrain
 from tests.support.states import descents
 
 every_landscape = pytest.mark.parametrize("landscape", LANDSCAPES.values(), ids=map(str, LANDSCAPES))
@@ -21,7 +22,7 @@ FORMULAS = {
     "y = w·x + b": lambda x, w, b: w * x + b,
     "y = sigmoid(w·x)": lambda x, w: 1 / (1 + np.exp(-w * x)),
     "y = sigmoid(w·x + b)": lambda x, w, b: 1 / (1 + np.exp(-w * x - b)),
-    "y = tanh(w·x)": lambda x, w: np.tanh(w * x),
+    "y = max(0, w·x)": lambda x, w: max(0, w * x),
     "y = w₂·sigmoid(w₁·x)": lambda x, w1, w2: w2 / (1 + np.exp(-w1 * x)),
 }
 
@@ -102,6 +103,8 @@ def test_there_are_two_minima_and_the_start_leads_to_the_worse(weights):
     limits = list(landscape.ranges.values())
     found = [minimize(lambda p: by_hand(landscape, p), p, bounds=limits, tol=1e-14) for p in anywhere(landscape, 20)]
     better, worse = sorted({round(result.fun, 4) for result in found})
+    marked = sorted(by_hand(landscape, point) for point in terrain(landscape).minima)
+    assert marked == pytest.approx([better, worse], abs=1e-3)
     assert worse > 1.2 * better
     assert all(low < w < high for result in found for w, (low, high) in zip(result.x, limits, strict=True))
     assert by_hand(landscape, path(landscape, steps=2000)[-1]) == pytest.approx(worse, abs=1e-3)

@@ -62,7 +62,7 @@ class Landscape:
 _CENTRED = {-1.5: -1.0, -0.5: 0.5, 0.5: 0.5, 1.5: 2.0}
 _UNSCALED = {1.0: -1.0, 2.0: 0.5, 3.0: 0.5, 4.0: 2.0}
 _RISING = {-2.0: 0.1, -1.0: 0.3, 1.0: 0.6, 2.0: 0.9}
-_NEAR_OR_FAR = {-4.0: 0.1, -0.5: -0.8, 0.5: 0.8, 4.0: -0.1}
+_BOTH_ENDS_HIGH = {-2.0: 2.0, -1.0: 1.2, 1.0: 1.4, 2.0: 3.0}
 _LEFT_OR_RIGHT = {-2.0: -1.5, -0.5: 0.0, 0.5: 0.0, 2.0: 2.0}
 
 LANDSCAPES: dict[tuple[Shape, int], Landscape] = {  # by shape and number of weights
@@ -76,7 +76,7 @@ LANDSCAPES: dict[tuple[Shape, int], Landscape] = {  # by shape and number of wei
     ("plateau", 2): Landscape(
         "y = sigmoid(w·x + b)", _RISING, ("sigmoid",), {"w": (-6, 7), "b": (-6, 7)}, (-0.6, 5.0), 0.6, 4
     ),
-    ("minima", 1): Landscape("y = tanh(w·x)", _NEAR_OR_FAR, ("tanh",), {"w": (-0.5, 3.5)}, (0.9,), 0.2, 4),
+    ("minima", 1): Landscape("y = max(0, w·x)", _BOTH_ENDS_HIGH, ("relu",), {"w": (-3, 4)}, (-2.7,), 0.4, 2),
     ("minima", 2): Landscape(
         "y = w₂·sigmoid(w₁·x)",
         _LEFT_OR_RIGHT,

@@ -58,11 +58,12 @@ def _batches(problem: Problem, is_online: bool, steps: int) -> Iterator[Batch]:
 
 def descend(problem: Problem, name: RacerName, starts: Array, rates: Array, momenta: Array, steps: int) -> Array:
     """Each copy's point before the first step and after every step: [copy, step, weight]."""
-    racer, keep = RACERS[name], momenta[:, None]
-    zeros: list[Any] = [np.zeros(starts.shape)]
-    optimizer = Momentum(zeros, keep) if name == "momentum" else OPTIMIZERS[racer.optimizer](zeros)  # type: ignore[arg-type]
+    racer, like = RACERS[name], [np.zeros(starts.shape)]
+    keep: Any = momenta[:, None]  # a column does for each copy what one number does for all
+    optimizer = Momentum(like, keep) if name == "momentum" else OPTIMIZERS[racer.optimizer](like)
     copies = _AtOwnRates(optimizer, starts, rates)
-    learn(side_by_side(problem, starts), copies, _batches(problem, racer.is_online, steps), problem.loss, float, 0)
+    batches = _batches(problem, racer.is_online, steps)
+    learn(side_by_side(problem, starts), copies, batches, problem.loss, training_loss=lambda: np.inf, tolerance=0)
     return np.stack(copies.path, axis=1)
 
 

@@ -59,7 +59,8 @@ class Plot:
         """SVG paths through the points along the last axis. Moves from point to point are shorter to send."""
         points = np.stack(self.places(x, y), -1)
         moves = np.diff(points, axis=-2, prepend=0).reshape(-1, 2 * points.shape[-2]).tolist()
-        texts = [("m" + " ".join(map(str, row))).replace(" -", "-") for row in moves]
+        template = "m" + " ".join(["%d"] * 2 * points.shape[-2])
+        texts = [(template % tuple(row)).replace(" -", "-") for row in moves]
         return np.array(texts, object).reshape(points.shape[:-2])
 
     def handle(self, value: tuple[float, ...], each_axis: list[Array], tracks: Tracks) -> Handle:

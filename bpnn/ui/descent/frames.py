@@ -1,11 +1,14 @@
 """The Descent picture for any start, rate, momentum and step, and the handles that choose among them."""
 
+from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from bpnn.arrays import Array
 from bpnn.teaching.descent.copies import losses, outputs, slopes
+from bpnn.teaching.descent.landscapes import Landscape
 from bpnn.teaching.descent.race import STEPS, RacerName, descend
 from bpnn.ui.charts.plot import written
 from bpnn.ui.descent.state import DescentState
@@ -19,17 +22,26 @@ DECIMALS = 4
 Paths = dict[RacerName, Array]  # [frame, step, weight]; they go one step past the last, to show where that leads
 
 
-def _race(state: DescentState, **varied: Array) -> Paths:
-    """A path for each value of the one setting that is varied."""
-    paths = {}
-    for racer in state.racers:
-        own = {} if "momentum" in varied and racer != "momentum" else varied
-        frames = max(map(len, own.values()), default=1)
-        starts, rates, momenta = (
-            own.get(name, np.array([getattr(state, name)] * frames)) for name in ("start", "rate", "momentum")
-        )
-        paths[racer] = descend(state.landscape.problem, racer, starts, rates, momenta, STEPS + 1)
-    return paths
+@lru_cache(maxsize=100)
+def _variations(
+    landscape: Landscape, racer: RacerName, start: tuple[float, ...], rate: float, momentum: float
+) -> dict[str, Array]:
+    """A racer's paths for the stops of each handle, and for the settings as they are, all run side by side."""
+    land = terrain(landscape)
+    settings = {
+        "none": [(start, rate, momentum)],
+        "rate": [(start, other, momentum) for other in land.rate.stops],
+        "momentum": [(start, rate, other) for other in (MOMENTUM.stops if racer == "momentum" else [momentum])],
+        "start": [((other,), rate, momentum) for other in land.starts[0] if len(start) == 1],
+    }
+    starts, rates, momenta = map(np.array, zip(*chain(*settings.values()), strict=True))
+    paths = descend(landscape.problem, racer, starts, rates, momenta, STEPS + 1)
+    return dict(zip(settings, np.split(paths, np.cumsum([*map(len, settings.values())])[:-1]), strict=True))
+
+
+def race(state: DescentState, varied: str = "none") -> Paths:
+    settings = state.start, state.rate, state.momentum
+    return {racer: _variations(state.landscape, racer, *settings)[varied] for racer in state.racers}
 
 
 def _on_the_map(state: DescentState, points: Array) -> tuple[Array, Array]:
@@ -66,7 +78,7 @@ def _tracks(state: DescentState, paths: Paths, steps: Any) -> Tracks:
 
 def at_rest(state: DescentState) -> Tracks:
     land = terrain(state.landscape)
-    tracks = _tracks(state, _race(state), state.step) | land.plot.pin(
+    tracks = _tracks(state, race(state), state.step) | land.plot.pin(
         "start", *_on_the_map(state, np.array(state.start))
     )
     return tracks | land.rate.tracks(state.rate) | MOMENTUM.tracks(state.momentum) | STEP.tracks(state.step)
@@ -80,7 +92,7 @@ def _start_handle(state: DescentState) -> Handle:
         tracks = {("weight 0", "text"): first[:, None], ("weight 1", "text"): second[None]}
     else:
         starts = land.starts[0][:, None]
-        tracks = _tracks(state, _race(state, start=starts), 0) | land.plot.pin("start", *_on_the_map(state, starts))
+        tracks = _tracks(state, race(state, "start"), 0) | land.plot.pin("start", *_on_the_map(state, starts))
     return land.plot.handle(state.start, land.starts, tracks | STEP.tracks(0))
 
 
@@ -88,10 +100,10 @@ def handles(state: DescentState) -> dict[str, Handle]:
     rate, replay = terrain(state.landscape).rate, Replay(f"{state.shape} {state.start}", 2 * state.step / STEPS)
     found = {
         "start": _start_handle(state),
-        "rate": rate.handle(state.rate, _tracks(state, _race(state, rate=rate.stops), state.step)),
-        "step": STEP.handle(state.step, _tracks(state, _race(state), STEP.stops), replay),
+        "rate": rate.handle(state.rate, _tracks(state, race(state, "rate"), state.step)),
+        "step": STEP.handle(state.step, _tracks(state, race(state), STEP.stops), replay),
     }
     if "momentum" in state.racers:
-        tracks = _tracks(state, _race(state, momentum=MOMENTUM.stops), state.step)
+        tracks = _tracks(state, race(state, "momentum"), state.step)
         found["momentum"] = MOMENTUM.handle(state.momentum, tracks)
     return found

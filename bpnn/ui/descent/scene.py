@@ -1,7 +1,10 @@
 """The Descent page as one panel, and what each of its controls does."""
 
-from functools import lru_cache, partial
+import threading
+from functools import partial
 
+import streamlit as st
+from cachetools import LRUCache, cached
 from markupsafe import Markup
 
 from bpnn.formats.numbers import SMALL_NUMBER
@@ -11,8 +14,9 @@ from bpnn.teaching.descent.race import RACERS, STEPS
 from bpnn.teaching.descent.working import plain_step
 from bpnn.ui.descent import frames
 from bpnn.ui.descent.state import DescentState
+from bpnn.ui.descent.surface import surface
 from bpnn.ui.descent.terrain import terrain
-from bpnn.ui.framework.components import views
+from bpnn.ui.framework.components import chart, views
 from bpnn.ui.framework.drag import Frame, draggable, pack
 from bpnn.ui.framework.screen import Screen
 from bpnn.ui.runs.handover import open_in_calculator
@@ -41,6 +45,8 @@ def _acted(screen: Screen[DescentState], action: str, text: str) -> None:
             screen.attempt(lambda: setattr(screen, "state", state.with_racers(racers, state.followed)))
         case ["follow", racer]:
             screen.state = state.with_racers({*state.racers, racer}, racer)
+        case ["view", view]:
+            screen.change(surface=view == "surface")
         case ["next"]:
             screen.change(step=(state.step + 1) % (STEPS + 1))
         case ["calculator"]:
@@ -48,10 +54,10 @@ def _acted(screen: Screen[DescentState], action: str, text: str) -> None:
             open_in_calculator(state.problem, Conventions())
 
 
-@lru_cache(maxsize=100)
+@cached(LRUCache(100), condition=threading.Condition())
 def drawn(state: DescentState, hidden: tuple[str, ...]) -> tuple[Markup, str]:
-    """The page's HTML and its frames."""
-    point = state.path(state.followed)[state.step]
+    """The page's HTML and its frames, made once for all the students who are in the same state."""
+    point = frames.race(state)[state.followed][0, state.step]
     working = plain_step(state.landscape, state.followed, state.step, point, state.rate)
     land, now = terrain(state.landscape), Frame(frames.at_rest(state))
     html = views("descent").page(state, now, hidden, land, SHAPES, RACERS, frames.MOMENTUM, frames.STEP, working)
@@ -59,6 +65,13 @@ def drawn(state: DescentState, hidden: tuple[str, ...]) -> tuple[Markup, str]:
 
 
 def show(screen: Screen[DescentState]) -> None:
-    html, handles = drawn(screen.state, screen.note.hidden)
-    texts = {setting: str(getattr(screen.state, setting)) for setting in SETTINGS}
-    draggable(screen, "descent", html, handles, partial(_released, screen), partial(_acted, screen), texts)
+    state, hidden, acted = screen.state, screen.note.hidden, partial(_acted, screen)
+    screen.panel("landscapes", views("descent").choices(state, hidden, SHAPES), acted)
+    with st.container(key="landscape"):
+        shown = [setting for setting in SETTINGS if setting != "momentum" or setting in state.racers]
+        texts = {setting: str(getattr(state, setting)) for setting in shown}
+        draggable(screen, "descent", *drawn(state, hidden), partial(_released, screen), acted, texts)
+        if state.surface and state.weights == 2:
+            with st.container(key="relief"):
+                chart("surface", surface(state))
+                st.html(views("descent").without_webgl())

@@ -33,9 +33,7 @@ class DescentState(Checked):
     racers: tuple[RacerName, ...] = Field(_RACE, min_length=1, max_length=len(RACERS))
     followed: RacerName = "plain"  # whose fit and numbers are shown
     step: int = Field(STEPS, ge=0, le=STEPS, title="Step", description="How many updates have been made.")
-    surface: bool = Field(
-        False, title="Show the surface", description="The same landscape in three dimensions. Drag it to turn it."
-    )
+    surface: bool = False  # in place of the contours
 
     @model_validator(mode="after")
     def _is_coherent(self) -> Self:

@@ -1,7 +1,6 @@
 """The landscape over two weights in three dimensions. Only this part of the page needs Plotly."""
 
 import numpy as np
-import streamlit as st
 
 from bpnn.teaching.descent.copies import losses
 from bpnn.teaching.descent.race import RACERS
@@ -9,8 +8,6 @@ from bpnn.teaching.markup import PALETTE
 from bpnn.ui.charts.figure import SERIES, Figure, figure
 from bpnn.ui.descent.state import DescentState
 from bpnn.ui.descent.terrain import terrain
-from bpnn.ui.framework.components import chart, views
-from bpnn.ui.framework.screen import Screen
 
 EVERY = 4  # of the contours' grid lines
 _COLOURS = (*SERIES[:3], SERIES[-1])  # as on the map
@@ -26,7 +23,7 @@ def surface(state: DescentState) -> Figure:
             "y": land.grid[1][::EVERY].round(4).tolist(),
             "z": land.heights[::EVERY, ::EVERY].T.round(4).tolist(),
             "colorscale": [[0, "#5d6170"], [0.3, PALETTE["neutral"]], [1, "#dfe1e8"]],
-            "opacity": 0.75,
+            "opacity": 0.6,
             "showscale": False,
             "hovertemplate": "E = %{z}<extra></extra>",
         }
@@ -36,22 +33,13 @@ def surface(state: DescentState) -> Figure:
             path = state.path(racer)
             is_inside = ((low <= path) & (path <= high)).all(axis=1)
             x, y, z = np.where(is_inside, np.vstack([path.T, losses(state.landscape.problem, path)]).round(4), None)  # type: ignore[call-overload]
-            style = {"line": {"color": colour, "width": 6}, "marker": {"color": colour, "size": 2.5}}
+            style = {"line": {"color": colour, "width": 6}, "marker": {"color": colour, "size": 3}}
             traces.append({"type": "scatter3d", "name": RACERS[racer].title, "x": [*x], "y": [*y], "z": [*z], **style})
     titles = {"xaxis": land.plot.x_title, "yaxis": land.plot.y_title, "zaxis": "loss E"}
     scene: Figure = {
         name: {"title": {"text": title}, "gridcolor": "#868a96", "nticks": 5} for name, title in titles.items()
     }
     scene |= {"aspectmode": "manual", "aspectratio": {"x": 1, "y": 1, "z": 0.65}, "dragmode": "turntable"}
-    scene["camera"] = {"eye": {"x": 1.0, "y": -1.5, "z": 0.9}, "center": {"z": -0.2}}
+    scene["camera"] = {"eye": {"x": 0.85, "y": -1.7, "z": 1.3}, "center": {"z": -0.25}}
     description = f"The loss over {' and '.join(state.landscape.ranges)} as a surface, with the racers' paths on it"
-    return figure(description, traces, {}, {}, 460, scene=scene, margin={"l": 0, "r": 0, "t": 26, "b": 0})
-
-
-def offer_surface(screen: Screen[DescentState]) -> None:
-    if screen.state.weights == 2 and screen.shows("surface"):
-        screen.control(st.toggle, "surface")
-    if screen.state.weights == 2 and screen.state.surface:
-        with st.container(key="relief"):
-            chart("surface", surface(screen.state))
-            st.html(views("descent").without_webgl())
+    return figure(description, traces, {}, {}, 400, scene=scene, margin={"l": 0, "r": 0, "t": 26, "b": 0})

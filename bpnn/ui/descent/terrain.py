@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 from cachetools import cached
+from numpy.lib.stride_tricks import sliding_window_view
 
 from bpnn.arrays import Array
 from bpnn.teaching.descent.copies import losses
 from bpnn.teaching.descent.landscapes import Landscape
+from bpnn.teaching.descent.race import descend
 from bpnn.ui.charts.contours import outlines, simplified
 from bpnn.ui.charts.plot import Plot, round_step
 from bpnn.ui.descent.state import DescentState
@@ -26,6 +28,7 @@ class Terrain:
     grid: list[Array]  # for each weight
     heights: Array  # the loss, by the first weight and then any second one
     lines: list[str]  # the contours, or the curve over one weight
+    minima: Array  # a row each
     starts: list[Array]  # the stops of each weight
     fit: Plot
     fit_inputs: Array
@@ -47,6 +50,15 @@ def _contour(plot: Plot, grid: list[Array], heights: Array, level: float) -> str
     return "".join(f"M0 0{plot.paths(*loop).item()}z" for loop in weights)
 
 
+def _minima(landscape: Landscape, grid: list[Array], heights: Array) -> Array:
+    """Where descent comes to rest from the grid's dips. A slanting valley has many dips, but one bottom."""
+    around = sliding_window_view(heights, (3,) * heights.ndim).min(axis=tuple(range(-heights.ndim, 0)))
+    dips = np.argwhere(heights[(slice(1, -1),) * heights.ndim] == around) + 1
+    starts, each = np.column_stack([axis[at] for axis, at in zip(grid, dips.T, strict=True)]), np.ones(len(dips))
+    ends = descend(landscape.problem, "momentum", starts, landscape.rate * each, 0.8 * each, 300)[:, -1]
+    return np.unique(ends.round(2), axis=0)
+
+
 @cached({}, condition=threading.Condition())
 def terrain(landscape: Landscape) -> Terrain:
     ranges, problem = list(landscape.ranges.values()), landscape.problem
@@ -62,12 +74,13 @@ def terrain(landscape: Landscape) -> Terrain:
         bottom, top = np.quantile(heights, [0, 0.93])
         lines = [_contour(plot, grid, heights, level) for level in bottom + (top - bottom) * _LEVELS]
     x, t = np.array(list(landscape.data.items())).T
-    fit = Plot("input x", "output y", _padded(x, 0.15), _padded(t, 0.3))
+    fit = Plot("input x", "output y", _padded(x, 0.15), _padded(np.r_[t, 0], 0.25))
     return Terrain(
         plot,
         grid,
         heights,
         lines,
+        _minima(landscape, grid, heights),
         [stops(low, high, round_step((high - low) / 50)) for low, high in ranges],
         fit,
         np.linspace(*fit.across, 2 if landscape.activations == ("linear",) else 31),

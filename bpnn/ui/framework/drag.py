@@ -15,6 +15,7 @@ import gzip
 import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from html import escape
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -51,21 +52,24 @@ class Handle:
     replay: Replay | None = None
 
 
-@dataclass(frozen=True)
 class Frame:
     """Tracks with one value each, for a template. So the picture at rest and its frames come from the same code."""
 
-    tracks: Tracks
+    def __init__(self, tracks: Tracks) -> None:
+        self.values: dict[str, dict[str, Any]] = {}  # by slot and attribute
+        for (slot, name), track in tracks.items():
+            value = np.asarray(track).item()
+            self.values.setdefault(slot, {})[name] = int(value) if isinstance(value, bool) else value
 
     def text(self, slot: str) -> Any:
-        return np.asarray(self.tracks[slot, "text"]).item()
+        return self.values[slot]["text"]
 
     def slot(self, slot: str) -> Markup:
-        own = {name: np.asarray(value).item() for (owner, name), value in self.tracks.items() if owner == slot}
-        own = {name: int(value) if isinstance(value, bool) else value for name, value in own.items() if name != "text"}
-        style = "".join(f"{name}:{own.pop(name)};" for name in list(own) if name.startswith("--"))
-        attributes = {"data-slot": slot, **own, **({"style": style} if style else {})}
-        return Markup(" ").join(Markup('{}="{}"').format(*pair) for pair in attributes.items())
+        """Its attributes, for inside a tag."""
+        own = self.values[slot].items()
+        attributes = {name: value for name, value in own if name != "text" and not name.startswith("--")}
+        attributes |= {"data-slot": slot, "style": "".join(f"{n}:{v};" for n, v in own if n.startswith("--"))}
+        return Markup(" ".join(f'{name}="{escape(str(value))}"' for name, value in attributes.items() if value != ""))
 
 
 def stops(low: float, high: float, step: float) -> Array:
@@ -103,7 +107,7 @@ def pack(handles: Mapping[str, Handle]) -> str:
         for name, handle in handles.items()
     }
     text = json.dumps(described, separators=(",", ":"), allow_nan=False)
-    return base64.b64encode(gzip.compress(text.encode(), 4, mtime=0)).decode()
+    return base64.b64encode(gzip.compress(text.encode(), 3, mtime=0)).decode()
 
 
 def draggable(

@@ -124,7 +124,7 @@ def _replay(points: Sequence[Point], past: History, first: int, occasion: str) -
     shown = np.r_[first, moves[:: 1 + len(moves) // MOST_REPLAYED], past.updates]
     tracks = _moved(points, {}, "w", (*past.weights[shown].T,)) | {("w line", "--turn"): _swings(past.weights)[shown]}
     axis = Axis(np.arange(len(shown)), len(shown) - 1, (1, 0))
-    return Handle((0, 0), (axis,), tracks, Replay(occasion, min(4, 0.3 * len(shown))))
+    return Handle((0, 0), (axis,), tracks, Replay(occasion, min(3, 0.3 * len(shown))))
 
 
 def handles(state: PerceptronState, run: tuple[int, str] | None) -> dict[str, Handle]:

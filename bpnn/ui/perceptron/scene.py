@@ -1,9 +1,11 @@
 """The Perceptron page as one panel, and what each of its controls does."""
 
 import secrets
+import threading
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import partial
 
+from cachetools import LRUCache, cached
 from markupsafe import Markup
 
 from bpnn.formats.numbers import SMALL_NUMBER
@@ -36,7 +38,7 @@ def _released(screen: PerceptronScreen, handle: str, values: list[float]) -> Non
             screen.state = state.with_weights(name, w1=w1, w2=w2)
         case ["line", name], [b]:
             screen.state = state.with_weights(name, b=b)
-        case ["weight", name, part], [value]:
+        case ["weight", name, "w1" | "w2" | "b" as part], [value]:
             screen.state = state.with_weights(name, **{part: value})
         case ["point", index], [x1, x2] if index.isdecimal():
             screen.state = state.with_point(int(index), x1=x1, x2=x2)
@@ -51,7 +53,7 @@ def _acted(screen: PerceptronScreen, action: str, text: str) -> None:
             _released(screen, action, [SMALL_NUMBER.read(text, str(Neuron.model_fields[part].title))])
         case ["rate"]:
             _released(screen, action, [SMALL_NUMBER.read(text, frames.RATE.label)])
-        case ["input", index, part] if index.isdecimal():
+        case ["input", index, "x1" | "x2" as part] if index.isdecimal():
             screen.state = state.with_point(int(index), **{part: SMALL_NUMBER.read(text, f"Point {int(index) + 1}")})
         case ["network", network]:
             screen.state = state.with_network(network)
@@ -88,9 +90,9 @@ def _acted(screen: PerceptronScreen, action: str, text: str) -> None:
             open_in_calculator(as_problem(points, state.neuron, state.rate), Conventions())
 
 
-@lru_cache(maxsize=100)
+@cached(LRUCache(100), condition=threading.Condition())
 def drawn(state: PerceptronState, hidden: tuple[str, ...], run: tuple[int, str] | None) -> tuple[Markup, str]:
-    """The page's HTML and its frames."""
+    """The page's HTML and its frames, made once for all the students who are in the same state."""
     tracks, view = frames.at_rest(state), views("perceptron")
     if state.network == "layer":
         obstacle = hidden_obstacle(state.points, state.layer)
@@ -108,6 +110,7 @@ def show(screen: PerceptronScreen) -> None:
         last.ended_in = last.replay = None
     html, handles = drawn(state, screen.note.hidden, last.replay)
     boxes = {f"weight {name} {part}": value for name, neuron in state.neurons.items() for part, value in neuron}
-    boxes |= {f"input {n} {part}": value for n, point in enumerate(state.points) for part, value in point}
+    if state.table:
+        boxes |= {f"input {n} {part}": value for n, point in enumerate(state.points) for part, value in point}
     texts = {name: str(value) for name, value in (boxes | {"rate": state.rate}).items()}
     draggable(screen, "perceptron", html, handles, partial(_released, screen), partial(_acted, screen), texts)
