@@ -106,6 +106,14 @@ def test_the_rule_settles_on_and_and_goes_round_on_xor(visit, server):
     expect(page.get_by_text("It will never settle.")).to_be_visible()
 
 
+def test_the_neuron_opens_in_the_calculator_on_the_lit_point(visit, server):
+    page = visit(f"{server.url}/perceptron")
+    click(page, "Step the rule")
+    expect(page.locator(".sums .result").first).to_have_text("1.1")  # point 2: 1.3·1 − 0.2
+    click(page, "Open in the Calculator")
+    expect(page.locator(".step .result").first).to_have_text("1.1000")
+
+
 def test_points_are_added_moved_and_removed(visit, server):
     page = visit(f"{server.url}/perceptron")
     click(page, "Add a 1")

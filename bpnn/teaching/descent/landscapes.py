@@ -14,7 +14,7 @@ Range = tuple[float, float]
 Points = dict[float, float]  # each input's target
 
 SHAPES: dict[Shape, tuple[str, str]] = {  # the title, and what to see there
-    "bowl": ("Bowl", "A linear neuron's loss is a bowl. Raise the rate past the mark, and every step overshoots more."),
+    "bowl": ("Bowl", "A linear neuron's loss is a bowl. At a rate past the mark, each plain step overshoots more."),
     "valley": (
         "Narrow valley",
         "The bowl's targets, with inputs that were not centred and scaled. The steep sides allow only a small rate.",

@@ -28,7 +28,7 @@ def _variations(
 ) -> dict[str, Array]:
     """A racer's paths for the stops of each handle, and for the settings as they are, all run side by side."""
     land = terrain(landscape)
-    settings = {
+    settings: dict[str, list[Any]] = {
         "none": [(start, rate, momentum)],
         "rate": [(start, other, momentum) for other in land.rate.stops],
         "momentum": [(start, rate, other) for other in (MOMENTUM.stops if racer == "momentum" else [momentum])],
