@@ -10,9 +10,10 @@ from bpnn.fitting.recipe import Seed
 from bpnn.formats.checked import Checked
 from bpnn.formats.text import counted
 from bpnn.teaching.calculator.problem import Problem
-from bpnn.teaching.practice.exercises import CONVENTIONS, LEVELS, Exercise, LevelName, generate
+from bpnn.teaching.practice.exercises import CONVENTIONS, LEVELS, Exercise, LevelName, check_belongs, generate
+from bpnn.teaching.practice.names import MAX_STUDENTS, read_names
 from bpnn.teaching.practice.questions import SLIPS
-from bpnn.teaching.practice.worksheets import MAX_STUDENTS, Worksheets, read_names
+from bpnn.teaching.practice.worksheets import Worksheets
 from bpnn.ui.framework.boxes import number_field
 from bpnn.ui.framework.components import panel, views
 from bpnn.ui.framework.screen import Screen, row
@@ -37,7 +38,7 @@ class PracticeState(Checked):
 
     @model_validator(mode="after")
     def _is_coherent(self) -> Self:
-        Exercise(self.level, self.problem)
+        check_belongs(self.level, self.problem)
         return self
 
 

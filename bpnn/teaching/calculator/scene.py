@@ -1,21 +1,28 @@
 """What the diagram shows at a step: which values are known, which way things flow, and what is lit."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 
 from markupsafe import Markup
 
+from bpnn.network import Network
 from bpnn.teaching.calculator.steps import Step
 from bpnn.teaching.calculator.working import Working
 from bpnn.teaching.diagram import Lit, labelled_diagram
-from bpnn.teaching.notation import weight_places
+from bpnn.teaching.notation import as_typed, smallest_plain, weight_places
 
 MAX_TAGS = 13  # more weights than this cannot be labelled legibly
+MAX_LABEL = 9  # characters
 
 
 def short(value: float, decimals: int) -> str:
     """A number that fits inside a neuron."""
     decimals = min(decimals, 4)
-    text = f"{value + 0.0:.{decimals}f}" if value == 0 or 0.5 * 10**-decimals < abs(value) < 10 else f"{value:.3g}"
+    text = (
+        f"{value + 0.0:.{decimals}f}"
+        if value == 0 or smallest_plain(decimals) <= abs(value) < 10
+        else f"{value:.{5 if 10 <= abs(value) < 1e5 else 3}g}"
+    )
     return text.replace("-", "−")
 
 
@@ -26,8 +33,8 @@ def scene(working: Working, step: Step | None, done: Sequence[Step], hide_ahead:
     network, trace = (solution.network_after, solution.trace_after) if after else (solution.network, solution.trace)
     outputs_known = {name for past in done if past.phase == "forward" for name in past.neurons}
     deltas_known = {name for past in done if past.phase.endswith("deltas") for name in past.neurons}
-    labels = {name: _given(x, decimals) for name, x in zip(working.inputs, working.problem.input, strict=True)}
-    deltas = {}
+    labels = {name: _given(x, decimals) for name, x in zip(working.inputs, working.x_values, strict=True)}
+    deltas, captions = {}, _captions(working, network, _trimmed if after else _given)
     for layer, names in enumerate(working.names):
         for to, name in enumerate(names):
             labels[name] = short(trace.y[layer][0, to], decimals) if name in outputs_known or not hide_ahead else "?"
@@ -38,13 +45,32 @@ def scene(working: Working, step: Step | None, done: Sequence[Step], hide_ahead:
     if len(tagged) <= MAX_TAGS:
         for name in tagged:
             layer, source, to = places[name]
-            labels[name] = _given(network.weights[layer][source, to], decimals)
+            weight = network.weights[layer][source, to]
+            labels[name] = _trimmed(weight, decimals) if after else _given(weight, decimals)
     lit = Lit()
     if step:
         lit = Lit(step.neurons, step.weights, "forward" if step.phase in ("forward", "loss", "after") else "backward")
-    return labelled_diagram(network.weights, ["input", *working.problem.activations], labels, deltas, lit)
+    return labelled_diagram(network.weights, ["input", *working.problem.activations], labels, deltas, lit, captions)
+
+
+def _captions(working: Working, network: Network, text: Callable[[float, int], str]) -> dict[str, str]:
+    """Each neuron's bias, and each output's target."""
+    conventions, parts = working.conventions, defaultdict(list)
+    for names, biases in zip(working.names, network.biases or (), strict=False):
+        for name, bias in zip(names, biases.tolist(), strict=True):
+            parts[name].append(
+                f"{conventions.offset_letter}={text(conventions.offset_sign * bias + 0.0, conventions.decimals)}"
+            )
+    for name, target in zip(working.names[-1], working.t_values, strict=True):
+        parts[name].append(f"t={_given(target, conventions.decimals)}")
+    return {name: "  ".join(texts) for name, texts in parts.items()}
 
 
 def _given(value: float, decimals: int) -> str:
+    typed = as_typed(value)
+    return typed if len(typed) <= MAX_LABEL and "×" not in typed else _trimmed(value, decimals)
+
+
+def _trimmed(value: float, decimals: int) -> str:
     text = short(value, decimals)
     return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bpnn.activations import sigmoid, sigmoid_slope
+from bpnn.teaching.calculator.updating import Updating, one_offset, one_weight
 from bpnn.teaching.calculator.working import Line, Working, slope_at
 
 Values = Mapping[str, float]  # the problem's cells and the answers so far, by name
@@ -24,6 +25,7 @@ SLIPS = {
     "transposed": "The weights are transposed: from and to have changed places.",
     "no-rate": "The learning rate is missing.",
     "updated-weights": "The new weights were used. All the δs come from the old weights, before any update.",
+    "not-updated": "This is the old value: it was not updated. Take η times its gradient away from it.",
 }
 
 
@@ -140,12 +142,22 @@ class Questions:
 
         def lines() -> list[Line]:
             if source is None:
-                return [line for part in working.offset_lines(layer, to) for line in part]
-            return [working.gradient_line(layer, source, to), working.update_line(layer, source, to)]
+                return [
+                    working.offset_gradient_line(layer, to),
+                    *Updating(working).lines(one_offset(working, layer, to)),
+                ]
+            return [
+                working.gradient_line(layer, source, to),
+                *Updating(working).lines(one_weight(working, layer, source, to)),
+            ]
 
         assert after.biases
         value = after.biases[layer][to] if source is None else after.weights[layer][source, to]
-        slips: dict[str, Rule] = {"sign": lambda v: moved(v, -self.rate), "no-rate": lambda v: moved(v, 1)}
+        slips: dict[str, Rule] = {
+            "sign": lambda v: moved(v, -self.rate),
+            "no-rate": lambda v: moved(v, 1),
+            "not-updated": lambda v: v[cell],
+        }
         symbol = f"new b_{{{name}}}" if source is None else f"new w_{{{cell}}}"
         return Question(f"new {cell}", value, lines, lambda v: moved(v, self.rate), slips, symbol)
 
