@@ -90,6 +90,16 @@ def test_keys_boxes_and_escape(visit, server):
     expect(page.get_by_role("alert")).to_contain_text("Bias b needs a number")
 
 
+def test_a_key_counts_while_the_last_answer_is_still_being_unpacked(visit, server):
+    page = visit(f"{server.url}/perceptron")
+    still(page)
+    page.evaluate("() => { Response.prototype.json = () => new Promise(() => {}); }")
+    for _ in range(2):
+        handle(page, "arrow w").press("ArrowRight")
+        still(page)
+    assert weights(page) == [-0.4, 1.3, 0.2]
+
+
 def test_the_rule_settles_on_and_and_goes_round_on_xor(visit, server):
     page = visit(f"{server.url}/perceptron")
     expect(page.locator(".pin.lit")).to_have_text("1")

@@ -5,7 +5,7 @@ frame. A handle has one or two axes of stops, and a frame for each combination. 
 
     data-area            places are thousandths of this element's width and height
     data-drag="name"     drags that handle, and takes arrow keys; with data-jumps, the handle comes to the finger
-    data-follows="name"  gets the handle's place as --x and --y, also between stops
+    data-follows="name"  gets the handle's place as --x, --y or both, also between stops
     data-plays="name"    a button that runs through the handle's frames
     class="exact"        fades while a handle that has no track for it is moved
 """

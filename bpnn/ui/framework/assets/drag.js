@@ -38,6 +38,7 @@ function write(element, name, value) {
 class Scene {
   handles = {};
   moves = new Set(); // the one under way, and those that the server has not answered yet
+  answered = []; // they still tell where a handle is, until the answer's frames have been unpacked
   undo = [];
 
   constructor(root) {
@@ -49,11 +50,12 @@ class Scene {
     const { run, handled, handles } = this.root.dataset;
     if (run === this.run) return;
     [this.run, this.undo] = [run, []];
-    for (const move of this.moves) if (move.sent <= Number(handled)) this.moves.delete(move);
+    this.answered.push(...[...this.moves].filter((move) => move.sent <= Number(handled)));
+    for (const move of this.answered) this.moves.delete(move);
     this.paint();
     const unpacked = await unpack(handles);
     if (run !== this.run) return;
-    this.handles = unpacked;
+    [this.handles, this.answered] = [unpacked, []];
     for (const move of this.moves) move.follow?.();
     this.paint();
     for (const [name, { replay, axes }] of Object.entries(unpacked)) {
@@ -83,8 +85,8 @@ class Scene {
       }
       const [x, y] = placeOf(handle, move.sent ? at : between);
       for (const element of all(`[data-follows="${move.name}"]`)) {
-        put(element, "--x", x);
-        put(element, "--y", y);
+        if (handle.axes.some(({ stride }) => stride[0])) put(element, "--x", x);
+        if (handle.axes.some(({ stride }) => stride[1])) put(element, "--y", y);
       }
       for (const element of stale) put(element, "data-waiting", "");
       put(this.root, "data-moving", move === this.playing ? "by itself" : "by hand");
@@ -110,7 +112,7 @@ class Scene {
 
   // Where the student sees the handle, which may be ahead of the server.
   shownAt(name) {
-    const last = [...this.moves].findLast((move) => move.name === name && move.place);
+    const last = [...this.answered, ...this.moves].findLast((move) => move.name === name && move.place);
     return last ? nearest(this.handles[name], last.place).map(Math.round) : restingAt(this.handles[name]);
   }
 
