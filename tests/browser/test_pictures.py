@@ -191,7 +191,8 @@ def test_a_point_of_a_path_is_shared_and_opens_in_the_calculator(visit, server):
     expect(student.locator(".readout")).to_contain_text("w = −0.9750")  # −1.6 − 0.2·1.25·(−1.6 − 0.9)
     expect(student.locator('[data-drag="start"]')).to_have_count(0)
     click(student, "Open in the Calculator")
-    expect(student.get_by_label("Weight x1→o1")).to_have_value("-0.975")
+    expect(student.locator(".step")).to_contain_text("(−0.975)·(−1.5)")
+    expect(student.get_by_text("momentum m = 0.7")).to_be_visible()
     student.go_back()
     expect(student.locator(".readout")).to_contain_text("w = −0.9750")
 

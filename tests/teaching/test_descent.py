@@ -7,12 +7,13 @@ from bpnn.errors import InputError
 from bpnn.optimizers import Adam
 from bpnn.teaching.calculator.learner import Learner
 from bpnn.teaching.calculator.solution import solve
+from bpnn.teaching.calculator.trajectory import Trajectory
 from bpnn.teaching.descent.copies import losses, patterns, slopes
 from bpnn.teaching.descent.landscapes import LANDSCAPES
 from bpnn.teaching.descent.race import MAX_RATE, RACERS, STEPS, descend, problem_at
-from bpnn.teaching.descent.working import plain_step
-from bpnn.teaching.notation import number
+from bpnn.teaching.descent.working import next_step
 from bpnn.training import learn
+from bpnn.ui.descent.state import DescentState
 from bpnn.ui.descent.terrain import terrain
 from tests.support.states import descents
 
@@ -29,6 +30,10 @@ FORMULAS = {
 
 def by_hand(landscape, point):
     return np.mean([(t - FORMULAS[landscape.formula](x, *point)) ** 2 / 2 for x, t in landscape.data.items()])
+
+
+def as_float(written):
+    return float(written.replace("−", "-").replace("×10^{", "e").rstrip("}"))
 
 
 def anywhere(landscape, count):
@@ -59,8 +64,8 @@ def test_copies_side_by_side_end_where_each_would_alone(landscape, racer):
     starts, rates, momenta = anywhere(landscape, 3), np.array([0.02, 0.1, 0.05]), np.array([0.9, 0.0, 0.5])
     together = descend(landscape.problem, racer, starts, rates, momenta, STEPS)[:, -1]
     for start, rate, momentum, end in zip(starts, rates, momenta, together, strict=True):
-        problem = problem_at(landscape.problem, racer, 0, start, rate)
-        alone = Learner(problem.but(momentum=momentum if racer == "momentum" else 0))
+        problem, _ = problem_at(landscape.problem, racer, start[None], 0, rate, momentum)
+        alone = Learner(problem)
         if racer == "adam":
             batches = [(*patterns(problem), rate, False)] * STEPS
             learn(alone.network, Adam(alone.network.parameters), batches, problem.loss, alone.loss, 0)
@@ -117,15 +122,25 @@ def test_one_pattern_at_a_time_goes_uphill_where_the_batch_never_does():
     assert (online > 0).sum() > 5
 
 
+def test_the_second_step_with_momentum_is_written_out():
+    # E = ½·1.25·(w − 0.9)² + a constant, from w = −1.5: the first step is 0.3·3, and the next slope is 1.25·(−1.5)
+    state = DescentState().moved_to("bowl", 1)
+    assert next_step(state.landscape, "momentum", state.path("momentum"), 1, 0.3, 0.7) == [
+        ("new w", "w − η·∂E/∂w + m·Δw", "−0.6 − 0.3·(−1.875) + 0.7·0.9", "0.5925")
+    ]
+
+
 @given(descents())
 def test_the_calculator_gets_the_loss_and_the_step_that_are_shown(state):
     state = state.but(rate=min(state.rate, state.landscape.rate / 2), step=min(state.step, STEPS - 1))
-    here, following = state.path(state.followed)[state.step : state.step + 2]
-    assert Learner(state.problem).loss() == pytest.approx(by_hand(state.landscape, here))
-    after = np.concatenate([part.ravel() for part in solve(state.problem).network_after.parameters])
-    shown = [line[-1] for line in plain_step(state.landscape, state.followed, state.step, here, state.rate)]
-    assert shown == [number(w, 4, trim=True) for w in after]
-    if state.followed in ("plain", "online"):
+    route, (problem, applied) = state.path(state.followed), state.for_the_calculator()
+    here, following = route[state.step : state.step + 2]
+    position = Trajectory(problem).after(applied)
+    assert Learner(problem, position).loss() == pytest.approx(by_hand(state.landscape, here))
+    after = np.concatenate([part.ravel() for part in solve(problem, position).network_after.parameters])
+    lines = next_step(state.landscape, state.followed, route, state.step, state.rate, state.momentum)
+    assert [as_float(line[-1]) for line in lines] == pytest.approx(after, abs=1e-4, rel=1e-3)
+    if state.followed != "adam":
         assert after == pytest.approx(following)
 
 
@@ -140,4 +155,4 @@ def test_the_highest_rate_overflows_nothing(landscape):
 def test_a_point_that_has_flown_off_is_refused_plainly():
     bowl = LANDSCAPES["bowl", 2]
     with pytest.raises(InputError, match="Choose an earlier step"):
-        problem_at(bowl.problem, "plain", STEPS, path(bowl, rate=5)[-1], 5)
+        problem_at(bowl.problem, "plain", path(bowl, rate=5), STEPS, 5, 0)

@@ -67,16 +67,20 @@ def descend(problem: Problem, name: RacerName, starts: Array, rates: Array, mome
     return np.stack(copies.path, axis=1)
 
 
-def problem_at(problem: Problem, name: RacerName, step: int, point: Array, rate: float) -> Problem:
-    """The problem whose first update is a plain step from this point of a racer's path."""
-    if abs(point).max() > MAX_NUMBER:
+def problem_at(
+    problem: Problem, name: RacerName, path: Array, step: int, rate: float, momentum: float
+) -> tuple[Problem, int]:
+    """A problem, and how many of its updates lead to this point of a racer's path. Adam's goes on by plain steps."""
+    if abs(path[step]).max() > MAX_NUMBER:
         raise InputError(
             f"By this step a weight is beyond ±{MAX_NUMBER:,.0f}. Choose an earlier step, or a lower rate."
         )
+    applied = step if name == "momentum" else 0  # its next change depends on those before
     first = step % len(problem.patterns) if RACERS[name].is_online else 0
     return problem.but(
-        **network_fields(shaped_like(problem.network(), point)),
+        **network_fields(shaped_like(problem.network(), path[step - applied])),
         patterns=problem.patterns[first:] + problem.patterns[:first],
         update="online" if RACERS[name].is_online else "batch-mean",
         rate=rate,
-    )
+        momentum=momentum if name == "momentum" else 0,
+    ), applied

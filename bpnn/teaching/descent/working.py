@@ -1,4 +1,4 @@
-"""A plain step from a point of a path, written out as the Calculator will work it."""
+"""The next step from a point of a path, written out as the Calculator will work it."""
 
 import numpy as np
 
@@ -15,22 +15,26 @@ def _figure(value: float) -> str:
     return number(value, 4, trim=True)
 
 
-def plain_step(
-    landscape: Landscape, racer: RacerName, step: int, point: Array, rate: float
+def _factor(value: float) -> str:
+    return f"({_figure(value)})" if value < 0 else _figure(value)
+
+
+def next_step(
+    landscape: Landscape, racer: RacerName, path: Array, step: int, rate: float, momentum: float
 ) -> list[tuple[str, str, str, str]]:
-    """For each weight: its name, the formula, the numbers put in, and the result."""
+    """For each weight: its name, the formula, the numbers put in, and the result. For Adam it is a plain step."""
     problem = landscape.problem.but(rate=rate, update="online" if RACERS[racer].is_online else "batch-mean")
-    solution = solve(problem, Position(step, point, GradientDescent()))
+    plain = solve(problem, Position(step, path[step], GradientDescent()))
     slopes, after = (
         np.concatenate([np.ravel(array) for array in holder.parameters])
-        for holder in (solution.whole.gradients, solution.network_after)
+        for holder in (plain.whole.gradients, plain.network_after)
     )
-    return [
-        (
-            f"new {name}",
-            f"{name} − η·∂E/∂{name}",
-            f"{_figure(w)} − {rate:g}·{f'({_figure(slope)})' if slope < 0 else _figure(slope)}",
-            _figure(new),
-        )
-        for name, w, slope, new in zip(landscape.ranges, point, slopes, after, strict=True)
-    ]
+    lines = []
+    for n, name in enumerate(landscape.ranges):
+        formula, new = f"{name} − η·∂E/∂{name}", after[n]
+        numbers = f"{_figure(path[step, n])} − {rate:g}·{_factor(slopes[n])}"
+        if racer == "momentum":
+            formula, new = f"{formula} + m·Δ{name}", path[step + 1, n]
+            numbers += f" + {momentum:g}·{_factor(path[step, n] - path[max(step - 1, 0), n])}"
+        lines.append((f"new {name}", formula, numbers, _figure(new)))
+    return lines

@@ -11,7 +11,7 @@ from bpnn.formats.numbers import SMALL_NUMBER
 from bpnn.teaching.calculator.conventions import Conventions
 from bpnn.teaching.descent.landscapes import SHAPES
 from bpnn.teaching.descent.race import RACERS, STEPS
-from bpnn.teaching.descent.working import plain_step
+from bpnn.teaching.descent.working import next_step
 from bpnn.ui.descent import frames
 from bpnn.ui.descent.state import DescentState
 from bpnn.ui.descent.surface import surface
@@ -51,14 +51,15 @@ def _acted(screen: Screen[DescentState], action: str, text: str) -> None:
             screen.change(step=(state.step + 1) % (STEPS + 1))
         case ["calculator"]:
             screen.require_mended("descent")
-            open_in_calculator(state.problem, Conventions())
+            problem, applied = state.for_the_calculator()
+            open_in_calculator(problem, Conventions(), applied=applied, in_table=applied)
 
 
 @cached(LRUCache(100), condition=threading.Condition())
 def drawn(state: DescentState, hidden: tuple[str, ...]) -> tuple[Markup, str]:
     """The page's HTML and its frames, made once for all the students who are in the same state."""
-    point = frames.race(state)[state.followed][0, state.step]
-    working = plain_step(state.landscape, state.followed, state.step, point, state.rate)
+    path = frames.race(state)[state.followed][0]
+    working = next_step(state.landscape, state.followed, path, state.step, state.rate, state.momentum)
     land, now = terrain(state.landscape), Frame(frames.at_rest(state))
     html = views("descent").page(state, now, hidden, land, SHAPES, RACERS, frames.MOMENTUM, frames.STEP, working)
     return html, pack(frames.handles(state))

@@ -55,11 +55,10 @@ class DescentState(Checked):
         starts, rates, momenta = (np.array([value]) for value in (self.start, self.rate, self.momentum))
         return descend(self.landscape.problem, racer, starts, rates, momenta, STEPS)[0]
 
-    @property
-    def problem(self) -> Problem:
-        """The point that is shown, for the Calculator."""
-        point = self.path(self.followed)[self.step]
-        return problem_at(self.landscape.problem, self.followed, self.step, point, self.rate)
+    def for_the_calculator(self) -> tuple[Problem, int]:
+        """A problem, and the updates after which it is at the point that is shown."""
+        path = self.path(self.followed)
+        return problem_at(self.landscape.problem, self.followed, path, self.step, self.rate, self.momentum)
 
     def started_at(self, start: tuple[float, ...]) -> Self:
         """Over one weight the lesson is the first step, and over two it is the whole path."""
