@@ -24,12 +24,12 @@ class Format:
 
     def upgraded(self, contents: Json, version: object) -> Json:
         """The contents as today's version would have stored them. They are not checked yet."""
-        if type(version) is not int or version < 1:
+        if not isinstance(version, int | float) or version < 1 or version % 1:  # in JSON, 1.0 is 1
             raise InputError(f"This {self.name} has no valid format version.")
         if version > self.version:
             raise InputError(f"This {self.name} has format version {version}, which needs a newer bpnn.")
         try:
-            for step in self.steps[version - 1 :]:
+            for step in self.steps[int(version) - 1 :]:
                 contents = step(contents)
         except KeyError as error:
             raise InputError(f"This {self.name} is damaged: it has no {error}.") from None

@@ -96,10 +96,11 @@ def test_a_version_1_network_still_reads_a_typed_comma_as_a_decimal_comma():
 
 def test_steps_run_in_order_from_the_stored_version():
     stored = Format("thing", (lambda old: {"n": old["n"] + 1}, lambda old: {"n": old["n"] * 10}))
-    assert [stored.upgraded({"n": 1}, version)["n"] for version in (1, 2, 3)] == [20, 10, 1]
+    assert [stored.upgraded({"n": 1}, version)["n"] for version in (1, 2.0, 3)] == [20, 10, 1]
     for contents, version, cause in (
         ({}, 4, "newer"),
         ({}, "1", "no valid"),
+        ({}, 1.5, "no valid"),
         ({}, 1, "no 'n'"),
         ({"n": []}, 1, "damaged"),
     ):
