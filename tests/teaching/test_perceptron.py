@@ -20,7 +20,7 @@ from bpnn.teaching.perceptron.neurons import (
     hidden_obstacle,
     inputs,
     misread,
-    read,
+    outputs_at,
 )
 from bpnn.teaching.perceptron.rule import MAX_UPDATES, as_problem, history, next_update
 
@@ -107,7 +107,7 @@ def test_xor_with_a_layer():
 def test_many_variants_at_once_are_the_two_layer_network(varied):
     x, values, layer = inputs(GATES["XOR"]), np.linspace(-2, 2, 5), [list(neuron.weights) for neuron in XOR_SOLVED]
     layer[varied][:2] = values[:, None], values[None]
-    together = read(x, layer).y
+    together = outputs_at(x, layer).y
     for (i, w1), (j, w2) in product(enumerate(values), repeat=2):
         layer[varied][:2] = w1, w2
         table = np.array(layer, float).T

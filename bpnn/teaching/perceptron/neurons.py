@@ -50,7 +50,7 @@ XOR_SOLVED = (Neuron(w1=1.6, w2=1.6, b=-0.8), Neuron(w1=-1, w2=-1, b=1.5), Neuro
 XOR_UNSOLVED = (Neuron(w1=1.6, w2=0.6, b=1), Neuron(w1=-0.6, w2=-1.4, b=-1), Neuron(w1=0.6, w2=0.6, b=-0.3))
 
 
-class Reading(NamedTuple):
+class Outputs(NamedTuple):
     """Each array has the points along its first axis, and then the shape of the weights."""
 
     hidden: tuple[Array, ...]  # empty for one neuron
@@ -68,25 +68,25 @@ def _fires(x: Array, weights: Weights) -> Array:
     return np.asarray(forward(layer, on_paper(x)).y[0]).reshape(len(x), *b.shape) == 1
 
 
-def read(x: Array, neurons: Sequence[Weights]) -> Reading:
+def outputs_at(x: Array, neurons: Sequence[Weights]) -> Outputs:
     """`neurons` is one neuron, or two hidden ones and then the output."""
     axes = max(np.ndim(part) for weights in neurons for part in weights)
     *first, last = ((np.array(w1, ndmin=axes), w2, b) for w1, w2, b in neurons)
     if not first:
-        return Reading((), _fires(x, last))
+        return Outputs((), _fires(x, last))
     h1, h2 = (_fires(x, weights) for weights in first)
     at_corners = _fires(CORNERS, last)  # a step neuron's outputs can land nowhere else
-    return Reading((h1, h2), np.choose(2 * h1 + h2, list(at_corners)))
+    return Outputs((h1, h2), np.choose(2 * h1 + h2, list(at_corners)))
 
 
 def misread(points: Sequence[Point], neurons: Sequence[Neuron]) -> list[bool]:
-    y = read(inputs(points), [neuron.weights for neuron in neurons]).y
+    y = outputs_at(inputs(points), [neuron.weights for neuron in neurons]).y
     return (y != [point.target for point in points]).tolist()
 
 
 def hidden_obstacle(points: Sequence[Point], layer: Sequence[Neuron]) -> Literal["same corner", "crosswise"] | None:
     """Why no line can part the targets in the hidden plane, if none can."""
-    h1, h2 = read(inputs(points), [neuron.weights for neuron in layer]).hidden
+    h1, h2 = outputs_at(inputs(points), [neuron.weights for neuron in layer]).hidden
     landed = set(zip((2 * h1 + h2).tolist(), (point.target for point in points), strict=True))
     if len(landed) > len(dict(landed)):
         return "same corner"

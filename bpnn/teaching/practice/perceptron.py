@@ -16,32 +16,32 @@ _LEARNED = {"x1→o1": "w_{x1→o1}", "x2→o1": "w_{x2→o1}", "b o1": "b_{o1}"
 
 
 @dataclass(frozen=True)
-class TableRow:
+class GridRow:
     given: list[str]
     questions: list[Question]
 
 
 @dataclass(frozen=True)
-class Table:
+class AnswerGrid:
     columns: dict[str, list[str]]  # the symbols under each heading
     start: list[str]  # the weights before the first row, in the last columns
-    rows: list[TableRow]
+    rows: list[GridRow]
 
     def heading(self, question: Question) -> str:
         return [*_ASKED.values(), *_LEARNED.values()][self.rows[question.row].questions.index(question)]
 
 
-def table(problem: Problem, questions: list[Question]) -> Table:
+def table(problem: Problem, questions: list[Question]) -> AnswerGrid:
     columns = {
         "Given": ["x_{1}", "x_{2}", "t_{1}"],
         "Sum, output, error": list(_ASKED.values()),
         "New weights": list(_LEARNED.values()),
     }
     rows = [
-        TableRow([given(value, 4) for value in pattern.input + pattern.target], [q for q in questions if q.row == n])
+        GridRow([given(value, 4) for value in pattern.input + pattern.target], [q for q in questions if q.row == n])
         for n, pattern in enumerate(problem.patterns)
     ]
-    return Table(columns, [given(cells(problem)[cell], 4) for cell in _LEARNED], rows)
+    return AnswerGrid(columns, [given(cells(problem)[cell], 4) for cell in _LEARNED], rows)
 
 
 def questions(problem: Problem) -> list[Question]:

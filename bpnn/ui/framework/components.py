@@ -40,7 +40,7 @@ def _plotly() -> str:
 
 @st.cache_resource(show_spinner=False)
 def _style() -> str:
-    return f"<style>{lesson_style()}{_assets('internals.css', 'app.css', 'pictures.css')}</style>"
+    return f"<style>{lesson_style()}{_assets('internals.css', 'app.css', 'scenes.css')}</style>"
 
 
 def add_styles() -> None:

@@ -131,5 +131,5 @@ def draggable(
             raise InputError("That move could not be read. Try it again.") from None
         on_release(handle, numbers)
 
-    screen.panel(key, views("pictures").scene(key, tab().runs, tab().handled, packed_handles, html), heard, texts)
+    screen.panel(key, views("scenes").scene(key, tab().runs, tab().handled, packed_handles, html), heard, texts)
     component("drag", "<span></span>")(key=f"drag-{key}")

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from bpnn.arrays import Array
-from bpnn.teaching.perceptron.neurons import REACH, Neuron, Point, Reading, Weights, inputs, read
+from bpnn.teaching.perceptron.neurons import REACH, Neuron, Outputs, Point, Weights, inputs, outputs_at
 from bpnn.teaching.perceptron.rule import History
 from bpnn.ui.charts.plot import Plot, round_step
 from bpnn.ui.framework.drag import Axis, Handle, Replay, Tracks, stops
@@ -63,16 +63,16 @@ def _point_tracks(index: int, target: int, hidden: Sequence[Array], y: Array) ->
     return tracks | {(f"point {index}", f"data-h{n}"): h for n, h in enumerate(hidden, 1)}
 
 
-def _reading_tracks(points: Sequence[Point], reading: Reading) -> Tracks:
-    tracks: Tracks = {("right", "text"): sum(y == point.target for point, y in zip(points, reading.y, strict=True))}
+def _output_tracks(points: Sequence[Point], outputs: Outputs) -> Tracks:
+    tracks: Tracks = {("right", "text"): sum(y == point.target for point, y in zip(points, outputs.y, strict=True))}
     for n, point in enumerate(points):
-        tracks |= _point_tracks(n, point.target, [h[n] for h in reading.hidden], reading.y[n])
+        tracks |= _point_tracks(n, point.target, [h[n] for h in outputs.hidden], outputs.y[n])
     return tracks
 
 
 def _moved(points: Sequence[Point], neurons: Mapping[str, Weights], name: str, weights: Weights) -> Tracks:
-    reading = read(inputs(points), list({**neurons, name: weights}.values()))
-    return _neuron_tracks(name, weights) | _reading_tracks(points, reading)
+    outputs = outputs_at(inputs(points), list({**neurons, name: weights}.values()))
+    return _neuron_tracks(name, weights) | _output_tracks(points, outputs)
 
 
 def _swings(past: Array) -> Array:
@@ -82,7 +82,9 @@ def _swings(past: Array) -> Array:
 
 def at_rest(state: PerceptronState) -> Tracks:
     neurons = {name: neuron.weights for name, neuron in state.neurons.items()}
-    tracks = _reading_tracks(state.points, read(inputs(state.points), list(neurons.values()))) | RATE.tracks(state.rate)
+    tracks = _output_tracks(state.points, outputs_at(inputs(state.points), list(neurons.values()))) | RATE.tracks(
+        state.rate
+    )
     for name, weights in neurons.items():
         tracks |= _neuron_tracks(name, weights)
     for n, point in enumerate(state.points):
@@ -108,9 +110,9 @@ def _weight_handles(points: Sequence[Point], neurons: Mapping[str, Weights], nam
 
 def _point_handles(points: Sequence[Point], neurons: Mapping[str, Weights]) -> dict[str, Handle]:
     grid, handles = stops(-REACH, REACH, STEP), {}
-    anywhere = read(np.stack(np.meshgrid(grid, grid, indexing="ij"), -1).reshape(-1, 2), list(neurons.values()))
+    anywhere = outputs_at(np.stack(np.meshgrid(grid, grid, indexing="ij"), -1).reshape(-1, 2), list(neurons.values()))
     y, *hidden = (values.reshape(len(grid), -1) for values in (anywhere.y, *anywhere.hidden))
-    is_right = read(inputs(points), list(neurons.values())).y == [point.target for point in points]
+    is_right = outputs_at(inputs(points), list(neurons.values())).y == [point.target for point in points]
     for n, point in enumerate(points):
         tracks = _point_tracks(n, point.target, hidden, y)
         tracks["right", "text"] = is_right.sum() - is_right[n] + (y == point.target)
