@@ -107,7 +107,9 @@ def test_a_second_table_and_a_second_label(visit, server):
     pick(page, "Label column", "b")
     rows = [f'"{30 + 3 * n},000",{"mf"[n % 2]},{"yes" if n > 14 else "no"}' for n in range(30)]
     upload(page, "salaries.csv", table("salary,sex,bought", rows))
-    expect(page.get_by_role("combobox", name="Label column")).to_have_value("bought")
+    label = page.get_by_role("combobox", name="Label column")
+    expect(label.first).to_have_value("bought")
+    expect(label).to_have_count(1)
     click(page, "Compare")
     for label in ("sex", "bought"):
         pick(page, "Label column", label)

@@ -41,9 +41,11 @@ def main_controls(screen: TrainScreen, job: Job | None, running: bool) -> None:
                 partial(actions.start, screen),
                 "Replaces this run. To compare the two, keep this one first.",
             )
-        has_run = bool(job or screen.state.run)
         screen.button(
-            "Reset", partial(actions.reset, screen), "Forget this run. The settings stay.", disabled=not has_run
+            "Reset",
+            partial(actions.reset, screen),
+            "Forget this run. The settings stay.",
+            disabled=not actions.can_reset(screen),
         )
         if job and job.run.stop:
             help = "Give this network something that it has never seen."

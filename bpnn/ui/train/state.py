@@ -171,6 +171,10 @@ def rewind(screen: TrainScreen, job: Job) -> None:
     held(SideRuns).before_rewind = job.run.history
 
 
+def can_reset(screen: TrainScreen) -> bool:
+    return bool(current(screen) or screen.state.run or held(SideRuns).before_rewind)
+
+
 def reset(screen: TrainScreen) -> None:
     student().drop(screen.state.data.kind)
     held(SideRuns).before_rewind = ()
