@@ -107,14 +107,17 @@ def test_a_second_table_and_a_second_label(visit, server):
     pick(page, "Label column", "b")
     rows = [f'"{30 + 3 * n},000",{"mf"[n % 2]},{"yes" if n > 14 else "no"}' for n in range(30)]
     upload(page, "salaries.csv", table("salary,sex,bought", rows))
-    label = page.get_by_role("combobox", name="Label column")
-    expect(label.first).to_have_value("bought")
-    expect(label).to_have_count(1)
+    label_box = page.get_by_role("combobox", name="Label column")
+    expect(label_box.first).to_have_value("bought")
+    expect(label_box).to_have_count(1)
     click(page, "Compare")
-    for label in ("sex", "bought"):
+    for number, label in enumerate(("sex", "bought"), 1):
         pick(page, "Label column", label)
         click(page, "Start")
+        expect(button(page, "Test it")).to_be_visible()
+        settle(page)  # the run's end moves the buttons below it
         click(page, "Keep this run")
+        expect(button(page, f"Remove run {number}")).to_be_visible()
         if label == "sex":
             click(page, "Reset")
     expect(page.locator("table.plain").last.locator("td:nth-child(2)")).to_have_text(["sex", "bought"])
