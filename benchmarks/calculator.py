@@ -51,7 +51,9 @@ def each_interface(browser, url):
         click(page, "Apply the update")
         page.wait_for_timeout(2000)
         table = milliseconds(page, button(page, "10,000 times").click, ".stage")
-        row = median(milliseconds(page, page.locator(".epochs button").nth(n).click, ".stage") for n in range(2))
+        page.wait_for_selector(".chart svg")
+        page.wait_for_timeout(1000)
+        row = median(milliseconds(page, page.locator(".epochs button").nth(n % 2).click, ".stage") for n in range(6))
         page.close()
         with tempfile.TemporaryDirectory() as folder:
             (file := Path(folder, "problem.json")).write_text(problem.model_dump_json())

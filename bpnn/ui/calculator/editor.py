@@ -1,16 +1,17 @@
 """Entering a problem: its sizes, its numbers and its conventions."""
 
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import streamlit as st
+from markupsafe import Markup
 
 from bpnn.activations import HIDDEN_ACTIVATIONS, OUTPUT_ACTIVATIONS, THRESHOLDS
 from bpnn.formats.numbers import parse_layers
 from bpnn.formats.text import dashed
 from bpnn.teaching.calculator.cells import MAX_PATTERNS, cell_fields, cells, describe, resized, shown_blocks, with_cells
-from bpnn.teaching.calculator.conventions import LOSS_NAMES, RULE_NAMES, UPDATE_NAMES
+from bpnn.teaching.calculator.conventions import LOSS_NAMES, RULE_NAMES, UPDATE_NAMES, Conventions
 from bpnn.teaching.calculator.pasting import typed_into
 from bpnn.teaching.calculator.problem import Problem
 from bpnn.teaching.notation import MAX_LAYERS, MAX_NEURONS, layer_letters
@@ -77,9 +78,14 @@ def numbers(screen: CalculatorScreen) -> None:
         if screen.state.applied:
             help = "Make the weights of the open update the problem's first ones."
             screen.button("Start from the weights above", partial(start_from_here, screen), help)
+    sheets, texts = _sheets(problem, conventions, screen.state.applied > 0)
+    screen.panel("sheets", sheets, type_in, texts)
+
+
+@lru_cache(maxsize=8)  # every step draws the page again, and the largest problem has 5,000 cells
+def _sheets(problem: Problem, conventions: Conventions, has_moved_on: bool) -> tuple[Markup, Mapping[str, str]]:
     blocks = shown_blocks(problem, conventions)
-    sheets = views("calculator").sheets(blocks, partial(describe, conventions=conventions), screen.state.applied)
-    screen.panel("sheets", sheets, type_in, blocks[0][1])
+    return views("calculator").sheets(blocks, partial(describe, conventions=conventions), has_moved_on), blocks[0][1]
 
 
 def _biases_control(screen: CalculatorScreen, key: str) -> None:

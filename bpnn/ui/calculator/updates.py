@@ -1,11 +1,15 @@
 """Applying updates: the epoch table, and the loss along the way."""
 
-from functools import partial
+from functools import lru_cache, partial
 
 import streamlit as st
+from markupsafe import Markup
 
 from bpnn.formats.text import counted
+from bpnn.teaching.calculator.conventions import Conventions
 from bpnn.teaching.calculator.epoch_table import cell_text, columns, rows
+from bpnn.teaching.calculator.learner import Position
+from bpnn.teaching.calculator.problem import Problem
 from bpnn.teaching.calculator.trajectory import MAX_UPDATES
 from bpnn.teaching.notation import as_html, number
 from bpnn.ui.calculator.editor import undo_button
@@ -92,6 +96,7 @@ def _table(screen: CalculatorScreen) -> None:
     pages = -(-state.in_table // size)
     page = min(state.table_page, pages - 1)
     start, count = trajectory(state.start).after(page * size), min(size, state.in_table - page * size)
+    html = _epochs(state.start, state.conventions, start, count, state.applied + 1, page, pages)
 
     def clicked(action: str, _: str) -> None:
         if action.startswith("page "):
@@ -99,6 +104,12 @@ def _table(screen: CalculatorScreen) -> None:
         else:
             open_update(screen, int(action))
 
-    heads, text = columns(state.start, state.conventions), partial(cell_text, conventions=state.conventions)
-    table = rows(state.start, state.conventions, start, count)
-    screen.panel("epochs", views("calculator").epochs(heads, table, text, state.applied + 1, page, pages), clicked)
+    screen.panel("epochs", html, clicked)
+
+
+@lru_cache(maxsize=8)  # every step of the open update draws the page again
+def _epochs(
+    problem: Problem, conventions: Conventions, start: Position, count: int, opened: int, page: int, pages: int
+) -> Markup:
+    table, text = rows(problem, conventions, start, count), partial(cell_text, conventions=conventions)
+    return views("calculator").epochs(columns(problem, conventions), table, text, opened, page, pages)
