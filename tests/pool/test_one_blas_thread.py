@@ -27,7 +27,7 @@ def threads_after(code):
     return json.loads(subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, check=True).stdout)
 
 
-@pytest.mark.parametrize("module", ["cli", "make_bundled", "pool.worker", "ui.framework.memory_use"])
+@pytest.mark.parametrize("module", ["cli", "make_bundled", "pool.worker", "ui.framework.server_tuning"])
 def test_each_way_in_limits_every_library_before_it_loads(module):
     accelerate, others = threads_after(f"import bpnn.{module}")
     assert accelerate == "1"
@@ -35,7 +35,7 @@ def test_each_way_in_limits_every_library_before_it_loads(module):
 
 
 def test_libraries_that_were_loaded_first_are_limited_too():
-    assert set(threads_after("import bpnn.training, bpnn.ui.framework.memory_use")[1]) <= {1}
+    assert set(threads_after("import bpnn.training, bpnn.ui.framework.server_tuning")[1]) <= {1}
 
 
 def test_the_engine_leaves_a_programs_threads_alone():

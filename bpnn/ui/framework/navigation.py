@@ -6,7 +6,7 @@ import streamlit as st
 
 from bpnn.ui.framework.components import ASSETS
 from bpnn.ui.framework.holdings import free_the_abandoned
-from bpnn.ui.framework.memory_use import keep_memory_small
+from bpnn.ui.framework.server_tuning import keep_quick_and_small
 from bpnn.ui.serve import app_folder
 
 
@@ -43,7 +43,7 @@ def base_path() -> str:
 
 
 def navigation() -> st.Page:
-    keep_memory_small(free_the_abandoned)
+    keep_quick_and_small(free_the_abandoned)
     st.session_state["navigated"] = True
     st.set_page_config(page_icon=ASSETS / "icon.svg", layout="wide")
     pages = [

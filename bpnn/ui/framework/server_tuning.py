@@ -3,6 +3,7 @@
 import ctypes
 import gc
 import platform
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -26,8 +27,10 @@ def _sweep(free: Callable[[], None]) -> None:
 
 
 @st.cache_resource(show_spinner=False)
-def keep_memory_small(_free: Callable[[], None]) -> None:
+def keep_quick_and_small(_free: Callable[[], None]) -> None:
     """`_free` is called before each sweep, to let go of what is no longer needed."""
     if _GLIBC:
         _GLIBC.mallopt(_M_ARENA_MAX, 1)
+    gc.set_threshold(10_000, 10, 10**6)  # a full collection holds up every page, so only the sweep makes one
+    sys.setswitchinterval(0.001)  # a click waits this long, again and again, behind other students' pages
     threading.Thread(target=_sweep, args=[_free], daemon=True).start()
