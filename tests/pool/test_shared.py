@@ -23,13 +23,14 @@ from tests.test_training import assert_same_run
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="It reads /proc")
 SERVER = """
-import os, sys
+import os, signal, sys
 from bpnn.data.defaults import default_recipe
 from bpnn.data.idx import read_mnist
 from bpnn.pool.scheduler import Pool
 from bpnn.pool.shared import SharedData
 from tests.support.pool import playing, until
 
+signal.signal(signal.SIGHUP, signal.SIG_DFL)  # tests that run under nohup would pass on its deafness
 if sys.argv[1] == "as on macOS":
     del os.memfd_create
 job = playing(Pool(1), SharedData("mnist", read_mnist()), default_recipe("mnist", epochs=200))
