@@ -19,6 +19,8 @@ def test_copy_on_plain_http_has_the_last_edit(visit, server):
     link = clipboard.locator("textarea").input_value()
     assert link.startswith(f"http://{ROOM}:{server.port}/sigmoid?")
     expect(visit(link).locator(".teacher")).to_have_text("The very last words")
+    fill(page, "Title", "Another link")
+    expect(page.locator("[data-copied]")).to_have_count(0)
 
 
 def test_a_download_straight_after_a_paste_is_for_that_class(visit, server):
@@ -53,3 +55,12 @@ def test_embedding_stays_in_the_address_and_the_link(visit, server):
     assert page.url.endswith("&embed=true&embed_options=dark_theme")
     expect(page.locator(".link code")).to_have_text(page.url)
     expect(page.get_by_label("A 2-2 network")).to_be_attached()
+
+
+def test_a_pause_in_typing_leaves_the_cursor_in_share(visit, server):
+    page = visit(f"{server.url}/calculator")
+    click(page, "Share")
+    box(page, "Instructions").click()
+    for words in ("First", "First, then"):
+        page.keyboard.type(words.removeprefix(box(page, "Instructions").input_value()))
+        expect(page.locator(".teacher")).to_have_text(words)

@@ -8,10 +8,11 @@ from urllib.parse import urlsplit
 
 import segno
 import streamlit as st
+from markupsafe import Markup
 
 from bpnn.errors import InputError
 from bpnn.formats.links import Note
-from bpnn.ui.framework.components import notice, views
+from bpnn.ui.framework.components import views
 from bpnn.ui.framework.navigation import base_path
 from bpnn.ui.framework.screen import Screen
 from bpnn.ui.framework.tab import held, tab
@@ -52,7 +53,9 @@ def _qr_code(link: str) -> str:
 
 def offer_sharing(screen: Screen[Any], controls: Mapping[str, str]) -> None:
     def edited(name: str, text: str) -> None:
-        if name == "next host":
+        if name == "close":
+            screen.sharing = False
+        elif name == "next host":
             held(RoomHost).number += 1
         elif name in controls:
             others = [control for control in screen.note.hidden if control != name]
@@ -65,33 +68,31 @@ def offer_sharing(screen: Screen[Any], controls: Mapping[str, str]) -> None:
 
     texts = {"title": screen.note.title, "instructions": screen.note.instructions}
 
-    def close() -> None:
-        screen.sharing = False
-
-    @st.dialog("Share this screen", width="large", on_dismiss=close)
-    def dialog() -> None:
-        if not screen.link_query():
-            return notice("This is too much to fit into a link. Save it as a file, and send that.", "warning")
-        here = _page_url(screen.name)
-        addresses = addresses_for_students(here, st.get_option("server.address") or "")
-        address = addresses[held(RoomHost).number % len(addresses)] if addresses else here
-        link = f"{address}?{'&'.join(filter(None, [screen.query(), tab().embedding]))}"
-        warnings = [screen.not_in_link] if screen.not_in_link else []
-        if len(link) > MAX_PROXY_CHARACTERS:
-            warnings.append("Some networks cut off links this long. Sending the saved file is safer.")
-        html = views("shell").share(
-            link,
-            _qr_code(link) if len(link) <= MAX_QR_CHARACTERS else "",
-            len(addresses),
-            warnings,
-            screen.note,
-            Note.model_fields,
-            controls,
-            can_copy=not any(panel == "share" for panel, _ in screen.refused),
-        )
-        screen.panel("share", html, edited, texts)
-
-    if screen.sharing:
-        dialog()
+    if screen.sharing:  # Streamlit's own dialog is built anew at each run, which would end typing and lose a Copy
+        screen.panel("share", views("shell").dialog("Share this screen", _contents(screen, controls)), edited, texts)
     else:  # the last edit can arrive after a refresh has closed the dialog
         screen.listen("share", edited, texts)
+
+
+def _contents(screen: Screen[Any], controls: Mapping[str, str]) -> Markup:
+    if not screen.link_query():
+        return views("shell").notice(
+            "This is too much to fit into a link. Save it as a file, and send that.", "warning"
+        )
+    here = _page_url(screen.name)
+    addresses = addresses_for_students(here, st.get_option("server.address") or "")
+    address = addresses[held(RoomHost).number % len(addresses)] if addresses else here
+    link = f"{address}?{'&'.join(filter(None, [screen.query(), tab().embedding]))}"
+    warnings = [screen.not_in_link] if screen.not_in_link else []
+    if len(link) > MAX_PROXY_CHARACTERS:
+        warnings.append("Some networks cut off links this long. Sending the saved file is safer.")
+    return views("shell").share(
+        link,
+        _qr_code(link) if len(link) <= MAX_QR_CHARACTERS else "",
+        len(addresses),
+        warnings,
+        screen.note,
+        Note.model_fields,
+        controls,
+        can_copy=not any(panel == "share" for panel, _ in screen.refused),
+    )

@@ -9,7 +9,7 @@ function morph(shown, wanted) {
     if (!old) return shown.append(node);
     if (old.isEqualNode(node)) return;
     if (old.nodeName !== node.nodeName || !old.attributes) return old.replaceWith(node);
-    for (const { name } of [...old.attributes]) if (!node.hasAttribute(name)) old.removeAttribute(name);
+    for (const { name } of [...old.attributes]) if (!node.hasAttribute(name) && !(name === "open" && old.matches("dialog"))) old.removeAttribute(name);
     for (const { name, value } of node.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
     morph(old, node);
   });
@@ -21,7 +21,7 @@ const BOXES = "input:not([type=checkbox]), textarea";
 function copy(button) {
   const source = button.parentElement.querySelector("code");
   getSelection().selectAllChildren(source);
-  button.dataset.copied = document.execCommand("copy");
+  return { button, source, text: source.textContent, worked: document.execCommand("copy") };
 }
 
 export default function ({ data, parentElement }) {
@@ -49,11 +49,22 @@ export default function ({ data, parentElement }) {
   };
   // What is copied must include the last edit, so it waits for the server's answer to that.
   const copyWhenCurrent = () => {
-    if (!root.copying || !isCurrent()) return;
-    if (!root.copying.disabled) copy(root.copying);
-    root.copying = null;
+    if (root.copying && isCurrent()) [root.copied, root.copying] = [!root.copying.disabled && copy(root.copying), null];
+    // Every redraw wipes the tick, which should stay for as long as the text is the one that was copied.
+    const { button, source, text, worked } = root.copied || {};
+    if (button && source.textContent === text) button.dataset.copied = worked;
   };
   copyWhenCurrent();
+
+  for (const dialog of root.querySelectorAll("dialog")) {
+    if (!dialog.open && !root.closing && isCurrent()) dialog.showModal();
+    dialog.oncancel = dialog.onsubmit = () => (root.closing = true); // "close" comes a moment later
+    dialog.onclose = () => {
+      commit();
+      send("close");
+      root.closing = false;
+    };
+  }
 
   root.onclick = ({ target }) => {
     const source = target.closest("[data-action], [data-copy]");
