@@ -5,7 +5,7 @@ from itertools import count
 
 from playwright.sync_api import expect
 
-from tests.support.browser import box, click, download, fill, paste, pick, refresh, upload
+from tests.support.browser import box, click, download, fill, paste, pick, refresh, settle, upload
 from tests.support.problems import printed_figures
 
 
@@ -39,6 +39,7 @@ def test_a_problem_too_large_for_a_link_survives_a_refresh(visit, server):
         box(page, "Input x1"), "\n".join(" ".join(str(1 / (3 + 24 * row + n)) for n in range(24)) for row in range(100))
     )
     expect(box(page, "Patterns")).to_have_value("100")
+    settle(page)  # a reload in the very instant that the address changes opens the old address as a link
     refresh(page)
     expect(box(page, "Patterns")).to_have_value("100")
     click(page, "Share")
