@@ -18,7 +18,7 @@ from bpnn.teaching.calculator.steps import all_steps, inspection
 from bpnn.teaching.calculator.trajectory import Trajectory
 from bpnn.teaching.calculator.working import Working
 from bpnn.teaching.notation import as_html, number, weight_places
-from tests.support.problems import conventions, exercises, problems
+from tests.support.problems import conventions, exercises, printed_figures, problems
 from tests.support.scaled_problems import SCALINGS, scaled_problem
 
 ERRATA = {("mazur", "0.291027924"): "0.291027774", ("han_kamber", "0.1311"): "0.131169"}
@@ -191,14 +191,6 @@ def test_gradients_match_finite_differences(problem):
         )
 
 
-def pairs(printed, ours):
-    if isinstance(printed, list):
-        for one, other in zip(printed, ours, strict=True):
-            yield from pairs(one, other)
-    elif printed is not None:
-        yield printed, ours
-
-
 def test_every_printed_figure_of_the_textbooks(cases):
     checked = 0
     for example in json.loads((cases / "worked_examples.json").read_text()):
@@ -207,7 +199,7 @@ def test_every_printed_figure_of_the_textbooks(cases):
         assert preset.conventions.delta_sign == int(example["printed_delta_is"][0] + "1")
         report = solve(preset.problem).report()
         for name, figures in example["printed"].items():
-            for printed, ours in pairs(figures, report[name]):
+            for printed, ours in printed_figures(figures, report[name]):
                 expected = ERRATA.get((example["name"], printed), printed)
                 sign = preset.conventions.delta_sign if name == "delta" else 1
                 assert round(sign * ours, len(expected.split(".")[1])) == float(expected), (example["name"], name)
