@@ -9,7 +9,7 @@ from bpnn.ui.framework.screen import lazy_tabs
 from bpnn.ui.runs.experiments import cannot_travel
 from bpnn.ui.runs.live import live
 from bpnn.ui.runs.student import pool
-from bpnn.ui.train import compare, controls, files, results, settings, watch
+from bpnn.ui.train import compare, controls, files, results, settings, table, watch
 from bpnn.ui.train.state import TrainState, catch_up, is_outdated, preview
 
 VIEWS = {
@@ -36,7 +36,7 @@ with page("train", TrainState, "Choose the data and press Start.", CONTROLS) as 
 
     controls.main_controls(screen, job, running)
     with st.container():
-        has_data = choice.kind != "table" or files.own_table(screen, started=job is not None)
+        has_data = choice.kind != "table" or table.own_table(screen, started=job is not None)
         shown = None
         try:
             shown = job or preview(screen)

@@ -22,7 +22,8 @@ from bpnn.ui.home import HomeState
 from bpnn.ui.labs import LabState
 from bpnn.ui.perceptron.state import PerceptronState
 from bpnn.ui.practice import PracticeState
-from bpnn.ui.runs.experiments import DataChoice, Experiment, TableFile
+from bpnn.ui.runs.experiments import DataChoice, Experiment
+from bpnn.ui.runs.tables import TableFile
 from bpnn.ui.sigmoid import SigmoidState
 from bpnn.ui.test.state import Disturbance, Picture, TestState
 from bpnn.ui.train.state import TrainState

@@ -40,7 +40,9 @@ def _plotly() -> str:
 
 @st.cache_resource(show_spinner=False)
 def _style() -> str:
-    return f"<style>{lesson_style()}{_assets('internals.css', 'app.css', 'scenes.css')}</style>"
+    shared = ("internals.css", "app.css")  # first, so that a page's own sheet can overrule them
+    own = sorted(path.name for path in ASSETS.glob("*.css") if path.name not in shared)
+    return f"<style>{lesson_style()}{_assets(*shared, *own)}</style>"
 
 
 def add_styles() -> None:

@@ -2,7 +2,7 @@
 
 from typing import Self
 
-from pydantic import Field, model_validator
+from pydantic import model_validator
 
 from bpnn.data.demo import Demo, standard_demo
 from bpnn.data.kinds import KINDS, KindName
@@ -10,16 +10,9 @@ from bpnn.errors import InputError
 from bpnn.fitting.recipe import Recipe, Update
 from bpnn.formats.checked import Checked
 from bpnn.pool.job import TO_THE_END, Job
+from bpnn.ui.runs.tables import TableFile
 
 DATA_NAMES = {name: kind.title for name, kind in KINDS.items()}
-
-
-class TableFile(Checked):
-    """It names an uploaded table. The rows themselves stay with the student who uploaded them."""
-
-    name: str = Field(max_length=100)
-    digest: str = Field(max_length=64)
-    label: int = Field(ge=1, le=100_000)  # the label column, counted from 1
 
 
 class DataChoice(Checked):

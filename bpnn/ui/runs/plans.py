@@ -46,7 +46,7 @@ def keep_plan(new: Plan) -> None:
 
 
 def usual_recipe(choice: DataChoice) -> Recipe:
-    table = student().tables.get(choice.table.digest) if choice.table else None
+    table = student().uploads.tables.get(choice.table.digest) if choice.table else None
     return default_recipe(choice.kind, round((1 - TEST_SHARE) * table.row_count) if table else 0)
 
 

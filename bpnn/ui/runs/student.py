@@ -6,11 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
-from cachetools import LRUCache
 
 from bpnn.data.kinds import BUILT_IN
-from bpnn.data.tables import Table, table_dataset
-from bpnn.errors import InputError
 from bpnn.fitting.recipe import Recipe
 from bpnn.pool.job import TO_THE_END, Job
 from bpnn.pool.scheduler import Pool, Result
@@ -18,8 +15,8 @@ from bpnn.pool.shared import SharedData
 from bpnn.storage import Model
 from bpnn.ui.framework.tab import held, tab
 from bpnn.ui.runs.experiments import DataChoice, Experiment
+from bpnn.ui.runs.tables import Uploads
 
-MAX_TABLES = 3
 MAX_WORKERS = 4  # each takes about 40 MB
 
 
@@ -44,7 +41,7 @@ class Student:
     runs: dict[str, Job] = field(default_factory=dict)  # one for each kind of data
     loaded: dict[str, Model] = field(default_factory=dict)  # from files, one for each kind of data
     testing_loaded: set[str] = field(default_factory=set)  # the kinds for which Test asks the file, not the run
-    tables: LRUCache[str, Table] = field(default_factory=lambda: LRUCache(MAX_TABLES))  # uploads, by digest
+    uploads: Uploads = field(default_factory=Uploads)
     encoded: SharedData | None = None  # the table that was last used
     newest: str | None = None  # the kind that the Test page should turn to
 
@@ -56,11 +53,7 @@ class Student:
     def _table_data(self, choice: DataChoice) -> SharedData:
         if self.encoded and self.encoded.key == choice:
             return self.encoded
-        file = choice.table
-        table = self.tables.get(file.digest) if file else None
-        if not (file and table and file.label <= len(table.names)):
-            raise InputError(f"Upload {file.name if file else 'a table'} on the Train page first.")
-        self.encoded = SharedData(choice, table_dataset(table, table.names[file.label - 1]))
+        self.encoded = SharedData(choice, self.uploads.dataset(choice.table))
         return self.encoded
 
     def job(self, choice: DataChoice, recipe: Recipe) -> Job:

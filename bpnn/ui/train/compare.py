@@ -24,9 +24,12 @@ from bpnn.ui.train.state import SideRuns, TrainScreen, forget, keep, rebuild_kep
 def differences(experiments: Sequence[Experiment]) -> dict[str, list[str]]:
     """Each setting that is not the same in all, with its value in each."""
     columns: dict[str, list[object]] = {}
-    for experiment, data_name in zip(experiments, _data_names([one.data for one in experiments]), strict=True):
+    readings = [student().uploads.settings(one.data.table) if one.data.table else {} for one in experiments]
+    names = _data_names([one.data for one in experiments])
+    for experiment, data_name, reading in zip(experiments, names, readings, strict=True):
         columns.setdefault("Data", []).append(data_name)
-        columns.setdefault("Label", []).append(_label(experiment.data))
+        for title in dict.fromkeys(title for reading in readings for title in reading):
+            columns.setdefault(title, []).append(reading.get(title, "–"))
         for name, field in Recipe.model_fields.items():
             if name == "decaying_changes":
                 continue
@@ -48,13 +51,6 @@ def _data_names(choices: Sequence[DataChoice]) -> list[str]:
         f"{name} (version {versions[name].index(content) + 1})" if len(versions[name]) > 1 else name
         for name, content in zip(names, contents, strict=True)
     ]
-
-
-def _label(choice: DataChoice) -> str:
-    if choice.table is None:
-        return "–"
-    table = student().tables.get(choice.table.digest)
-    return dict(enumerate(table.names if table else (), 1)).get(choice.table.label, f"column {choice.table.label}")
 
 
 def _text(value: object) -> str:
