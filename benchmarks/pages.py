@@ -34,7 +34,17 @@ CONTROLS = {  # each page's buttons, in an order that works, with what must chan
         ".stage": ["Apply once", "10,000 times", "Undo"],
     },
     "train": {
-        ".status": ["One update", "One epoch", "Rewind", "Spiral", "MNIST", "One update", "One epoch"],
+        ".status": [
+            "One update",
+            "One epoch",
+            "Rewind",
+            "Puzzles",
+            "Spiral",
+            "Curve",
+            "MNIST",
+            "One update",
+            "One epoch",
+        ],
         ".st-key-body": ["Settings", "Layers", "Compare", "Keep this run", "Save and load", "Results"],
     },
     "test": {

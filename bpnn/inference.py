@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bpnn.activations import ACTIVATIONS
 from bpnn.arrays import Array
 from bpnn.backprop import Trace, backward, forward, input_gradient
 from bpnn.errors import InputError
-from bpnn.fitting.dataset import Split
+from bpnn.fitting.dataset import Split, in_own_units
+from bpnn.fitting.scores import class_levels
 from bpnn.storage import Model
 
 SURE_LEAD = 0.5  # how far the winner must be ahead of the runner-up, where off is 0 and on is 1
@@ -18,7 +18,7 @@ SURE_LEAD = 0.5  # how far the winner must be ahead of the runner-up, where off 
 class Answer:
     classes: tuple[str, ...]
     trace: Trace
-    levels: Array  # the outputs, on a scale from off = 0 to on = 1
+    levels: Array  # of each class, on a scale from off = 0 to on = 1
 
     @property
     def outputs(self) -> Array:
@@ -26,7 +26,7 @@ class Answer:
 
     @property
     def ranking(self) -> list[int]:
-        return np.argsort(-self.outputs, kind="stable").tolist()
+        return np.argsort(-self.levels, kind="stable").tolist()
 
     @property
     def label(self) -> str:
@@ -46,12 +46,26 @@ def _as_batch(x: Array) -> Array:
 
 
 @np.errstate(all="ignore")
-def ask(model: Model, x: Array) -> Answer:
+def trace_of(model: Model, x: Array) -> Trace:
     trace = forward(model.network, _as_batch(x))
     if not np.isfinite(trace.y[-1]).all():
         raise InputError("This network's outputs are too large to hold. If its training diverged, use a lower rate.")
-    off = ACTIVATIONS[model.network.activations[-1]].off
-    return Answer(model.classes, trace, (trace.y[-1][0] - off) / (1 - off))
+    return trace
+
+
+def ask(model: Model, x: Array) -> Answer:
+    if model.quantities:
+        raise InputError("This network predicts numbers, not classes.")
+    trace = trace_of(model, x)
+    return Answer(model.classes, trace, class_levels(trace.y[-1], model.network.activations[-1])[0])
+
+
+def predict(model: Model, x: Array) -> dict[str, float]:
+    """Each number that the network predicts, by name and in its own units."""
+    if not model.quantities:
+        raise InputError("This network names classes, and predicts no numbers.")
+    values = in_own_units(trace_of(model, x).y[-1][0], model.quantities)
+    return dict(zip(model.output_names, values.tolist(), strict=True))
 
 
 def as_bytes(pixels: Array) -> Array:

@@ -58,7 +58,7 @@ def build(data: Dataset, recipe: Recipe) -> Model:
     run = start(data, recipe)
     while not run.stop:
         run = advance(run, data, 10 * run.updates_per_epoch)
-        click.echo(f"Epoch {run.epoch:.0f}: {run.history[-1].test.accuracy:.2%} on MNIST's last training images")
+        click.echo(f"Epoch {run.epoch:.0f}: {run.history[-1].scores['test'].merit:.2%} on MNIST's last training images")
     return Model.of(run, data)
 
 

@@ -21,9 +21,9 @@ class GradientDescent:
 
 
 class Momentum:
-    """v ← 0.9·v + ∂E/∂w, then w ← w − rate·v: a ball that gathers speed on a steady slope."""
+    """v ← keep·v + ∂E/∂w, then w ← w − rate·v: a ball that gathers speed on a steady slope."""
 
-    def __init__(self, parameters: list[Array], keep: float = 0.9) -> None:
+    def __init__(self, parameters: list[Array], keep: float) -> None:
         self.keep, self.steps = keep, 0
         self.velocities = [np.zeros_like(w) for w in parameters]
 
@@ -71,8 +71,8 @@ class WeightDecay:
         self.optimizer.step(parameters, gradients, rate)
 
 
-OPTIMIZERS: dict[str, Callable[[list[Array]], Optimizer]] = {
-    "sgd": lambda _: GradientDescent(),
+OPTIMIZERS: dict[str, Callable[[list[Array], float], Optimizer]] = {  # from the parameters and the momentum
+    "sgd": lambda _, __: GradientDescent(),
     "momentum": Momentum,
-    "adam": Adam,
+    "adam": lambda parameters, _: Adam(parameters),
 }

@@ -9,12 +9,12 @@ from typing import Any, Literal, Self
 from zipfile import ZipFile
 
 import numpy as np
-from pydantic import Field, PositiveInt
+from pydantic import PositiveInt, model_validator
 
 from bpnn.arrays import Array
 from bpnn.data.tables.encoding import Encoding, TableDataset
 from bpnn.errors import InputError
-from bpnn.fitting.dataset import Dataset
+from bpnn.fitting.dataset import Dataset, Quantity
 from bpnn.fitting.recipe import Recipe
 from bpnn.fitting.run import Run
 from bpnn.formats.archives import MB, open_archive
@@ -37,11 +37,16 @@ class Model:
     classes: tuple[str, ...]
     image_shape: tuple[int, int] | None = None
     encoding: Encoding | None = None  # for a network that was trained on a table
+    quantities: tuple[Quantity, ...] = ()  # in place of classes
 
     @classmethod
     def of(cls, run: Run, data: Dataset) -> Self:
         encoding = data.encoding if isinstance(data, TableDataset) else None
-        return cls(run.network, run.recipe, data.name, data.classes, data.image_shape, encoding)
+        return cls(run.network, run.recipe, data.name, data.classes, data.image_shape, encoding, data.quantities)
+
+    @property
+    def output_names(self) -> tuple[str, ...]:
+        return tuple(one.name for one in self.quantities) or self.classes[-self.network.sizes[-1] :]
 
 
 class About(Checked):
@@ -51,15 +56,25 @@ class About(Checked):
     version: PositiveInt
     recipe: Recipe
     data_name: str
-    classes: tuple[str, ...] = Field(min_length=1)
+    classes: tuple[str, ...]
+    quantities: tuple[Quantity, ...]
     inputs: PositiveInt
     image_shape: tuple[PositiveInt, PositiveInt] | None
     encoding: Encoding | None
 
+    @model_validator(mode="after")
+    def _has_outputs(self) -> Self:
+        if bool(self.classes) == bool(self.quantities) or len(self.classes) == 1:
+            raise InputError("It must have either several classes or numbers to predict.")
+        if self.recipe.one_output and len(self.classes) != 2:
+            raise InputError("One output needs two classes.")
+        return self
+
     @property
     def shapes(self) -> dict[str, tuple[int, ...]]:
         """The arrays that go with it, in the order of `Network.parameters`."""
-        layers = list(enumerate(pairwise((self.inputs, *self.recipe.hidden, len(self.classes))), start=1))
+        outputs = 1 if self.recipe.one_output else len(self.classes or self.quantities)
+        layers = list(enumerate(pairwise((self.inputs, *self.recipe.hidden, outputs)), start=1))
         weights = {f"weights_{layer}": shape for layer, shape in layers}
         biases = {f"biases_{layer}": shape[1:] for layer, shape in layers if self.recipe.biases}
         return {**weights, **biases}
@@ -75,6 +90,7 @@ def save_model(model: Model) -> bytes:
                 "recipe": model.recipe,
                 "data_name": model.data_name,
                 "classes": model.classes,
+                "quantities": model.quantities,
                 "inputs": model.network.sizes[0],
                 "image_shape": model.image_shape,
                 "encoding": model.encoding,
@@ -111,7 +127,9 @@ def load_model(content: bytes) -> Model:
     network = Network(parameters[:layers], parameters[layers:] or None, about.recipe.activations)
     if not network.is_finite():
         raise InputError("Some of the weights are not finite numbers.")
-    return Model(network, about.recipe, about.data_name, about.classes, about.image_shape, about.encoding)
+    return Model(
+        network, about.recipe, about.data_name, about.classes, about.image_shape, about.encoding, about.quantities
+    )
 
 
 def _check_size(size: int, subject: str) -> None:

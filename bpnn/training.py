@@ -1,17 +1,17 @@
 """Training: forward pass, backward pass, update, again and again. `learn` is the loop, and the rest calls it."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 import numpy as np
 
 from bpnn.backprop import backward, forward
-from bpnn.fitting.batches import Batch, Batches
+from bpnn.fitting.batches import Batch, Batches, layer_sizes
 from bpnn.fitting.dataset import Dataset
-from bpnn.fitting.diagnosis import is_guessing, why_it_diverged, why_it_failed
+from bpnn.fitting.diagnosis import why_it_stopped as why_it_stopped
 from bpnn.fitting.recipe import Recipe
 from bpnn.fitting.run import Run
 from bpnn.fitting.slices import run_slice
-from bpnn.formats.text import counted
 from bpnn.losses import Loss, PerceptronRule
 from bpnn.network import Network, random_network
 from bpnn.optimizers import OPTIMIZERS, Optimizer, WeightDecay
@@ -37,10 +37,10 @@ def learn(
 
 def start(data: Dataset, recipe: Recipe) -> Run:
     """A run that has made no update yet."""
-    sizes = (data.input_count, *recipe.hidden, len(data.classes))
+    sizes = layer_sizes(data, recipe)
     rng = np.random.default_rng(recipe.seed)
     network = random_network(sizes, recipe.activations, rng, biases=recipe.biases, scale=recipe.initial_scale)
-    optimizer = OPTIMIZERS[recipe.optimizer](network.parameters)
+    optimizer = OPTIMIZERS[recipe.optimizer](network.parameters, recipe.momentum)
     if recipe.l2:
         optimizer = WeightDecay(optimizer, recipe.l2)
     return Run.at_start(network, optimizer, Batches(data, recipe))
@@ -48,7 +48,12 @@ def start(data: Dataset, recipe: Recipe) -> Run:
 
 def advance(run: Run, data: Dataset, updates: int) -> Run:
     """The run after so many more updates, or fewer if it stops first. The run passed in stays as it was."""
-    return run_slice(learn, run, Batches(data, run.recipe), run.updates + updates)
+    last = run.updates + updates
+    for until in (*data.changes(run.updates, last), last):
+        if data.changes(run.updates - 1, run.updates + 1) and not run.stop:
+            run = replace(run, best=None)  # it was judged on other examples
+        run = run_slice(learn, run, Batches(data, run.recipe, run.updates), until)
+    return run
 
 
 def train(data: Dataset, recipe: Recipe) -> Run:
@@ -57,17 +62,3 @@ def train(data: Dataset, recipe: Recipe) -> Run:
     while not run.stop:
         run = advance(run, data, len(run.planned))
     return run
-
-
-def why_it_stopped(run: Run) -> str:
-    epochs, loss = counted(round(run.epoch), "epoch"), run.history[-1].train.loss
-    if run.stop == "diverged":
-        return f"Diverged at update {run.updates:,}: {why_it_diverged(run)}"
-    if run.stop == "tolerance":
-        return f"Reached the tolerance after {epochs}: the training loss {loss:.4g} is at or under {run.tolerance:g}."
-    sentences = [f"Stopped at the limit of {epochs}."]
-    if run.tolerance:
-        sentences.append(f"The training loss {loss:.4g} is still above the tolerance {run.tolerance:g}.")
-    if is_guessing(run):
-        sentences.append(f"It is no better than guessing ({run.guessing:.0%}): {why_it_failed(run)}")
-    return " ".join(sentences)

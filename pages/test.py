@@ -9,6 +9,7 @@ from bpnn.ui.test import handwriting, insight, network, small
 from bpnn.ui.test.state import TestState
 
 CONTROLS = {"task": "Choice of data", "source": "Choice of input", "bundled": "The bundled network", **insight.VIEWS}
+OF_PICTURES = {"mnist": handwriting.test_digits, "demo": small.test_demo, "drawings": small.test_drawing}
 
 with page("test", TestState, "Show it something new.", CONTROLS) as screen:
     with row():
@@ -28,5 +29,5 @@ with page("test", TestState, "Show it something new.", CONTROLS) as screen:
             )
     running = task in student().runs and student().runs[task].running
     model, origin = network.own_model(screen)
-    show = {"mnist": handwriting.test_digits, "demo": small.test_demo}.get(task, small.test_row)
+    show = OF_PICTURES.get(task, small.test_row)
     show(screen, model, origin, partial(network.offer_training, screen, model is not None, running))

@@ -3,13 +3,14 @@ from functools import partial
 import streamlit as st
 
 from bpnn.errors import InputError
+from bpnn.ui.charts.inside import show_blank
 from bpnn.ui.framework.components import notice
 from bpnn.ui.framework.frame import page
 from bpnn.ui.framework.screen import lazy_tabs
 from bpnn.ui.runs.experiments import cannot_travel
 from bpnn.ui.runs.live import live
-from bpnn.ui.runs.student import pool
-from bpnn.ui.train import compare, controls, files, results, settings, table, watch
+from bpnn.ui.runs.student import pool, student
+from bpnn.ui.train import compare, controls, drawings, files, results, settings, table, watch
 from bpnn.ui.train.state import TrainState, catch_up, is_outdated, preview
 
 VIEWS = {
@@ -36,12 +37,18 @@ with page("train", TrainState, "Choose the data and press Start.", CONTROLS) as 
 
     controls.main_controls(screen, job, running)
     with st.container():
+        controls.data_controls(screen)
+    with st.container():
+        if choice.drawings:
+            drawings.own_drawings(screen, started=job is not None)
         has_data = choice.kind != "table" or table.own_table(screen, started=job is not None)
         shown = None
         try:
             shown = job or preview(screen)
         except InputError as error:
-            if has_data:
+            if choice.takes_points and choice.dots and not choice.dots.all:
+                show_blank("blank", student().data(choice).dataset, 350)
+            elif has_data:
                 notice(str(error), "warning")
         if screen.state.run and not job:
             notice("This run is kept as its recipe. Rebuild it to see its curves and its network.")

@@ -17,7 +17,7 @@ def by_the_book(name, gradients, rate):
 @pytest.mark.parametrize("name", ["sgd", "momentum", "adam"])
 def test_updates_follow_the_published_rule(name, scale):
     gradients, weights = scale * np.random.default_rng(0).normal(size=250), [np.zeros(1)]
-    optimizer = OPTIMIZERS[name](weights)
+    optimizer = OPTIMIZERS[name](weights, 0.9)
     for g in gradients:
         optimizer.step(weights, [np.array([g])], 0.1)
     assert weights[0][0] == pytest.approx(by_the_book(name, gradients, 0.1), rel=1e-9, abs=0)
@@ -25,7 +25,7 @@ def test_updates_follow_the_published_rule(name, scale):
 
 def test_a_fading_velocity_never_becomes_denormal():
     weights = [np.zeros(1, np.float32)]
-    optimizer = OPTIMIZERS["momentum"](weights)
+    optimizer = OPTIMIZERS["momentum"](weights, 0.9)
     for step in range(1200):
         optimizer.step(weights, [np.array([step == 0], np.float32)], 0.1)
         assert not 0 < optimizer.velocities[0][0] < np.finfo(np.float32).tiny

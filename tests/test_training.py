@@ -229,4 +229,4 @@ def test_a_wrecked_run_says_that_it_is_guessing_and_why(kind, settings, cause):
 
 def test_every_point_of_a_curve_is_of_the_same_examples():
     history = train(load_mnist(), default_recipe("mnist", train_size=100, epochs=20)).history
-    assert ({point.on_curve("test").rows for point in history}, history[-1].test.rows) == ({1000}, 10_000)
+    assert ({point.on_curve.test.rows for point in history}, history[-1].test.rows) == ({1000}, 10_000)

@@ -10,15 +10,18 @@ from typing import Any
 import click
 
 from bpnn import training
-from bpnn.cli.common import json_flag, read_file
+from bpnn.cli.common import json_flag
+from bpnn.cli.data import data_options, label_names
 from bpnn.data.defaults import default_recipe
-from bpnn.data.idx import load_idx_folder
-from bpnn.data.kinds import BUILT_IN
 from bpnn.errors import InputError
 from bpnn.fitting.dataset import Dataset
+from bpnn.fitting.history import SPLIT_NAMES
 from bpnn.fitting.recipe import Recipe
+from bpnn.fitting.run import Run
+from bpnn.fitting.scores import guessing
 from bpnn.formats.checked import choices_of
 from bpnn.formats.numbers import parse_layers
+from bpnn.formats.text import counted
 
 
 def _recipe_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -26,45 +29,28 @@ def _recipe_options(command: Callable[..., None]) -> Callable[..., None]:
         if field.title:
             flag, choices = "--" + name.replace("_", "-"), choices_of(field)
             kind = str if name == "hidden" else click.Choice(choices, False) if choices else field.annotation
-            declared = f"{flag}/--no-{name}" if kind is bool else flag
+            declared = f"{flag}/--no-{flag[2:]}" if kind is bool else flag
             command = click.option(declared, type=kind, default=None, help=field.description)(command)
     return command
 
 
-def _load_data(name: str, label: str | None) -> tuple[str, Dataset]:
-    kind, path = name.lower(), Path(name)
-    if label is not None and (kind in BUILT_IN or path.is_dir()):
-        raise InputError(f"--label chooses a column of a table, and {name} is not a table.")
-    if kind in BUILT_IN:
-        return kind, BUILT_IN[kind]()
-    if path.is_dir():
-        return "mnist", load_idx_folder(path)
-    if not path.exists():
-        raise InputError(f"--data {name} is no file or folder, and none of {', '.join(BUILT_IN)}.")
-    from bpnn.data.tables import read_table, table_dataset
-
-    data = table_dataset(read_table(read_file(path), path.name), label)
-    click.echo("\n".join([f"The label is “{data.label}”.", *data.notes]), err=True)
-    return "table", data
-
-
 @click.command()
-@click.option("--data", "data_name", required=True, help=f"{', '.join(BUILT_IN)}, a table or an IDX folder.")
-@click.option("--label", help="A table's label column: its name, or its number from 1.")
+@data_options
 @_recipe_options
 @click.option("--save", type=click.Path(dir_okay=False, path_type=Path), help="Write the network to this .npz file.")
 @json_flag
-def train(data_name: str, label: str | None, save: Path | None, as_json: bool, **flags: Any) -> None:
+def train(kind: str, data: Dataset, source: Path, save: Path | None, as_json: bool, **flags: Any) -> None:
     """Train a network. Settings that are left out are the Train page's for that data."""
     if save and not os.access(save if save.exists() else save.parent, os.W_OK):
         raise InputError(f"Cannot write {save}: its folder is missing, or it is protected.")
-    if save and save.exists() and Path(data_name).exists() and save.samefile(data_name):
+    if save and save.exists() and source.exists() and save.samefile(source):
         raise InputError(f"--save would overwrite the data in {save}.")
     chosen = {
         name: parse_layers(value) if name == "hidden" else value for name, value in flags.items() if value is not None
     }
-    kind, data = _load_data(data_name, label)
-    run = training.start(data, default_recipe(kind, len(data.train), **chosen))
+    if "momentum" in chosen and chosen.get("optimizer", "momentum") != "momentum":
+        raise InputError(f"--momentum is a setting of --optimizer momentum, not of {chosen['optimizer']}.")
+    run = training.start(data, default_recipe(kind, data, **chosen))
     with click.progressbar(
         length=len(run.planned), label="Training", file=sys.stderr, hidden=not sys.stderr.isatty()
     ) as bar:
@@ -79,23 +65,41 @@ def train(data_name: str, label: str | None, save: Path | None, as_json: bool, *
             file.write(content)
     if run.stop == "diverged":
         raise InputError(training.why_it_stopped(run))
-    last = run.history[-1]
-    report = {
-        "test_accuracy": last.test.accuracy,
-        "test_loss": last.test.loss,
-        "train_accuracy": last.train.accuracy,
-        "train_loss": last.train.loss,
-        "train_rows": last.train.rows,
-        "test_rows": last.test.rows,
-        "classes": data.classes,
+    click.echo(json.dumps(_report(run, data)) if as_json else _summary(run, data))
+
+
+def _report(run: Run, data: Dataset) -> dict[str, Any]:
+    scores, report = run.history[-1].scores, dict[str, Any](task=data.task, label=label_names(data))
+    for split in SPLIT_NAMES:
+        for figure in ("loss", "r2", "rmse") if data.quantities else ("loss", "accuracy"):
+            report[f"{split}_{figure}"] = getattr(scores.get(split), figure, None)
+        report[f"{split}_rows"] = getattr(scores.get(split), "rows", 0)
+    if data.quantities:
+        each = zip(data.quantities, scores["test"].r2s, scores["test"].rmses, strict=True) if "test" in scores else ()
+        report["targets"] = [{"name": one.name, "test_r2": r2, "test_rmse": rmse} for one, r2, rmse in each]
+    else:
+        report |= {"classes": data.classes, "baseline_accuracy": _baseline(data) if len(data.test) else None}
+    return report | {
         "train_seconds": run.train_seconds,
         "epochs": run.epoch,
+        "best_epoch": run.kept and run.kept.updates // run.updates_per_epoch,
         "stopped": run.stop,
         "recipe": run.recipe.model_dump(),
     }
-    summary = (
-        f"{training.why_it_stopped(run)}\n"
-        f"Training accuracy {last.train.accuracy:.2%} on {last.train.rows:,} examples; test accuracy "
-        f"{last.test.accuracy:.2%} on {last.test.rows:,}. The updates took {run.train_seconds:.2f} s."
-    )
-    click.echo(json.dumps(report) if as_json else summary)
+
+
+def _baseline(data: Dataset) -> float:
+    return guessing(data.train, data.test)
+
+
+def _summary(run: Run, data: Dataset) -> str:
+    lines = [training.why_it_stopped(run)]
+    for split, score in run.history[-1].scores.items():
+        errors = [f"RMSE of {one.name} {rmse:,.5g}" for one, rmse in zip(data.quantities, score.rmses, strict=True)]
+        figures = f"R² {score.merit:.3f}, {', '.join(errors)}," if errors else f"accuracy {score.merit:.2%}"
+        lines.append(f"{SPLIT_NAMES[split].capitalize()} {figures} on {counted(score.rows, 'example')}.")
+    if not len(data.test):
+        lines.append("There are no test examples.")
+    elif data.classes:
+        lines[-1] += f" Always naming the commonest class gets {_baseline(data):.2%}."
+    return "\n".join([*lines, f"The updates took {run.train_seconds:.2f} s."])

@@ -4,7 +4,8 @@ import math
 from typing import Any
 
 from bpnn.activations import ACTIVATIONS
-from bpnn.data.kinds import KINDS
+from bpnn.data.kinds import FOR_NUMBERS, KINDS
+from bpnn.fitting.dataset import Dataset
 from bpnn.fitting.recipe import Recipe
 
 
@@ -12,26 +13,40 @@ def _gives_probabilities(output: str) -> bool:
     return output in ACTIVATIONS and ACTIVATIONS[output].is_probability
 
 
-def default_recipe(kind: str, train_rows: int = 0, /, **chosen: Any) -> Recipe:
+def default_recipe(kind: str, data: Dataset | None = None, /, **chosen: Any) -> Recipe:
     """The usual recipe for this data, with what was `chosen`, and with a loss and a rate that suit the choices."""
-    fields = {**KINDS[kind].recipe, **chosen}
-    if kind == "table" and train_rows and "epochs" not in chosen:
-        fields["epochs"] = max(5, min(fields["epochs"], 400_000 // train_rows))
+    fields = dict(KINDS[kind].recipe)
+    if kind == "table" and data:
+        fields |= suiting_table(data)
+    if "momentum" in chosen:
+        fields["optimizer"] = "momentum"
+    if chosen.get("one_output") and fields.get("output", "softmax") == "softmax":
+        fields["output"] = "sigmoid"
+    fields |= chosen
     if "loss" not in chosen and not _gives_probabilities(fields.get("output", "softmax")):
         fields["loss"] = "half-squared"
     recipe = Recipe.checked(fields)
     return recipe if "rate" in chosen else recipe.but(rate=suggested_rate(kind, recipe))
 
 
+def suiting_table(data: Dataset) -> dict[str, Any]:
+    """The settings that depend on a table's size and task."""
+    epochs = max(5, min(KINDS["table"].recipe["epochs"], 400_000 // len(data.train)))
+    task = FOR_NUMBERS if data.quantities else {"output": "softmax", "loss": "cross-entropy"}
+    return {"epochs": epochs, "validation": len(data.test) > 0, **task}
+
+
 def suggested_rate(kind: str, recipe: Recipe) -> float:
     rates = KINDS[kind].rates  # an activation that is not listed gets the most cautious one
     rate = rates.get("adam" if recipe.optimizer == "adam" else recipe.activation, rates["linear"])
-    small_batch = min(1.0, (recipe.batch or math.inf) / KINDS[kind].recipe["batch"])  # its gradients are noisier
+    small_batch = min(
+        1.0, (recipe.batch or math.inf) / (KINDS[kind].recipe["batch"] or 10)
+    )  # its gradients are noisier
     if recipe.optimizer == "adam":
         return float(f"{rate * small_batch**0.5:.2g}")
     rate *= small_batch
-    if recipe.optimizer == "momentum":
-        rate *= KINDS[kind].momentum_share
+    if recipe.optimizer == "momentum" and (share := KINDS[kind].momentum_share) < 1:
+        rate *= min(1, share * 10 * (1 - recipe.momentum))
     if not _gives_probabilities(recipe.output):  # steeper outputs, or unbounded ones, overshoot sooner
         rate /= 10 if recipe.activation != "sigmoid" else 30
     if recipe.loss == "squared":
@@ -43,9 +58,16 @@ def retuned(kind: str, recipe: Recipe, **changes: Any) -> Recipe:
     """The recipe with one setting changed, and the loss and rate moved along where they would no longer work."""
     if not _gives_probabilities(changes.get("output", "softmax")) and recipe.loss == "cross-entropy":
         changes["loss"] = "half-squared"
+    if changes.get("one_output") and recipe.output == "softmax":
+        changes["output"] = "sigmoid"
     changed = recipe.but(**changes)
     rate_was_ours = recipe.rate == suggested_rate(kind, recipe) and "rate" not in changes
     has_new_scale = "activation" in changes or (changed.optimizer == "adam") != (recipe.optimizer == "adam")
     if rate_was_ours or has_new_scale:
         return changed.but(rate=suggested_rate(kind, changed))
     return changed
+
+
+TEXTBOOK_XOR = default_recipe(
+    "xor", hidden=(2,), activation="sigmoid", one_output=True, loss="half-squared", batch=1, rate=2.0, initial_scale=1.0
+)

@@ -6,7 +6,11 @@ from functools import cache
 import numpy as np
 
 from bpnn.arrays import Array
+from bpnn.data.dots import Dots
 from bpnn.fitting.dataset import Dataset, Split
+
+POINT_CLASSES = ("A", "B", "C")
+POINTS_REACH = 2  # a student's points lie between −2 and 2
 
 
 @cache
@@ -31,6 +35,17 @@ def spiral() -> Dataset:
         return 0.2 + 1.7 * along, 2.5 * np.pi * along + np.pi * labels
 
     return _scatter("Spiral", ("Arm A", "Arm B"), place, 0.05)
+
+
+def own_points(dots: Dots) -> Dataset:
+    places, labels, stays = dots.columns()
+    points, classes = Split(places, labels), POINT_CLASSES[: max(2, labels.max(initial=0) + 1)]
+    return Dataset("Your points", classes, points, points[:0], stays=stays)
+
+
+def first_points() -> Dots:
+    first = Dots(all=()).adding([(-1.3, 0.9), (-0.8, 1.3), (-0.7, 0.4), (0.9, -1.2)], 0)
+    return first.adding([(1.2, 0.8), (0.6, 0.2), (-0.2, -0.7), (-1.1, -1)], 1)
 
 
 def _scatter(

@@ -17,20 +17,37 @@ from bpnn.optimizers import Optimizer
 
 FETCH_ROWS = 128  # small batches are fetched together, which is quicker; any value gives the same run
 
-# These two define what a stored recipe means, so they cannot be tuned.
+# These define what a stored recipe means, so they cannot be tuned.
+VALIDATION_SHARE = 0.2  # the last so many of each class's training examples
 _ROWS_A_SEED = 256  # the batches that fit into so many rows are augmented from one seed
 _ROWS_A_PART = 2048  # a larger batch is worked through in parts, each with a seed, which bounds the memory
 
 Batch = tuple[Array, Array, float, bool]  # x, t, the learning rate, and whether it ends an epoch
 
 
+def layer_sizes(data: Dataset, recipe: Recipe) -> tuple[int, ...]:
+    if recipe.one_output and len(data.classes) != 2:
+        raise InputError(f"One output can tell two classes apart, and {data.name} does not have two.")
+    if data.quantities and recipe.output != "linear":
+        raise InputError(f"{data.name} has numbers to predict, which need a linear output, not {recipe.output}.")
+    return data.input_count, *recipe.hidden, 1 if recipe.one_output else len(data.classes or data.quantities)
+
+
 class Batches:
-    def __init__(self, data: Dataset, recipe: Recipe) -> None:
+    def __init__(self, data: Dataset, recipe: Recipe, update: int = 0) -> None:
+        """`update` matters only where examples come and go. Those are one batch, so that epochs keep their length."""
         if recipe.augment and data.distort is None:
             raise InputError(f"Augmentation works on 28×28 pictures, and {data.name} has none.")
-        self.data, self.recipe = data, recipe
-        self.examples = data.train[: recipe.train_size or None]
-        self.size = min(recipe.batch or len(self.examples), len(self.examples))
+        self.data, self.recipe, self.outputs = data, recipe, layer_sizes(data, recipe)[-1]
+        train, wanted = data.at(update).train, slice(recipe.train_size or None)
+        self.examples, self.validation = train[wanted], train[:0]
+        if recipe.validation:
+            held_out = train.last_of_each_class(VALIDATION_SHARE)
+            self.examples = train.selection(np.flatnonzero(~held_out)[wanted])
+            self.validation = train.selection(np.flatnonzero(held_out))
+        if not len(self.examples):
+            raise InputError(f"{data.name}: there is no example to learn from yet.")
+        self.size = min((data.stays is None and recipe.batch) or len(self.examples), len(self.examples))
         self.per_epoch = -(-len(self.examples) // self.size)
 
     def between(self, first: int, last: int, rates: Iterator[float]) -> Iterator[Batch]:
@@ -71,7 +88,7 @@ class Batches:
         x = chosen.inputs()
         if self.recipe.augment and self.data.distort:
             x = self.data.distort(x, np.random.default_rng([self.recipe.seed, 2, epoch, first_row]))
-        return x, chosen.targets(len(self.data.classes), self.recipe.output)
+        return x, chosen.targets(self.outputs, self.recipe.output)
 
 
 class _SumOfParts:

@@ -3,9 +3,11 @@
 import csv
 import io
 from collections.abc import Sequence
-from typing import NamedTuple
+from itertools import chain
+from typing import Literal, NamedTuple
 
 from bpnn.fitting.batches import Batches
+from bpnn.fitting.dataset import Split
 from bpnn.fitting.scores import LayerHealth, Score, layer_health, score
 from bpnn.network import Network
 
@@ -15,28 +17,41 @@ SAMPLE_ROWS = 1000  # measuring all of MNIST at each point would take longer tha
 HEALTH_ROWS = 128
 
 
+SplitName = Literal["train", "validation", "test"]
+SPLIT_NAMES: dict[SplitName, str] = {"train": "training", "validation": "validation", "test": "test"}
+
+
 class Point(NamedTuple):
     updates: int
     epoch: float
     train: Score
-    test: Score
+    validation: Score | None
+    test: Score | None
     layers: tuple[LayerHealth, ...]
-    sampled: tuple[Score, Score] | None = None  # where `train` and `test` are of all examples, those of the sample
+    # A run's last figures are of the network that it keeps, on all examples. A curve would jump to those, so this is
+    # of the newest weights on the usual sample.
+    as_usual: "Point | None" = None
 
-    def on_curve(self, split: str) -> Score:
-        """Every point of a curve is of the same examples, or the last would jump."""
-        return (self.sampled or (self.train, self.test))[("train", "test").index(split)]
+    @property
+    def on_curve(self) -> "Point":
+        return self.as_usual or self
+
+    @property
+    def scores(self) -> dict[SplitName, Score]:
+        """Of the splits that have examples."""
+        return {name: getattr(self, name) for name in SPLIT_NAMES if getattr(self, name)}
 
 
 def measure(network: Network, batches: Batches, updates: int, whole: bool = False) -> Point:
     """Score a fixed sample of each split, or the whole of each."""
-    train, test, loss = batches.examples, batches.data.test, batches.recipe.loss
-    sampled = score(network, train.spread(SAMPLE_ROWS), loss), score(network, test.spread(SAMPLE_ROWS), loss)
+    loss = batches.recipe.loss
+
+    def of(split: Split) -> Score:
+        return score(network, split if whole else split.spread(SAMPLE_ROWS), loss, batches.data.quantities)
+
+    validation, test = (of(split) if len(split) else None for split in (batches.validation, batches.data.test))
     health = layer_health(network, batches.examples.spread(HEALTH_ROWS), loss)
-    if whole and max(len(train), len(test)) > SAMPLE_ROWS:
-        scores = score(network, train, loss), score(network, test, loss)
-        return Point(updates, updates / batches.per_epoch, *scores, health, sampled)
-    return Point(updates, updates / batches.per_epoch, *sampled, health)
+    return Point(updates, updates / batches.per_epoch, of(batches.examples), validation, test, health)
 
 
 def first_spacing(batches: Batches) -> int:
@@ -46,15 +61,17 @@ def first_spacing(batches: Batches) -> int:
 
 
 def as_csv(history: Sequence[Point]) -> str:
-    text = io.StringIO()
+    """A row for each point of the curves, and one more for the final figures where those differ."""
+    last, text = history[-1], io.StringIO()
+    figures = ("loss", "r2", "rmse", "rows") if last.train.r2s else ("loss", "accuracy", "rows")
+    columns = [
+        (split, figure) for split in ("train", "test", "validation") if split in last.scores for figure in figures
+    ]
+    layers = [f"layer_{n + 1}_{figure}" for n in range(len(last.layers)) for figure in LayerHealth._fields]
     table = csv.writer(text)
-    scores = [f"{split}_{figure}" for split in ("train", "test") for figure in ("loss", "accuracy", "rows")]
-    layers = [f"layer_{n + 1}_{figure}" for n in range(len(history[0].layers)) for figure in ("gradient", "stuck")]
-    table.writerow(["updates", "epoch", *scores, *layers])
-    for point in history:
-        table.writerow(
-            [point.updates, point.epoch]
-            + [figure for split in (point.train, point.test) for figure in (split.loss, split.accuracy, split.rows)]
-            + [figure for layer in point.layers for figure in (layer.gradient, layer.stuck)]
-        )
+    table.writerow(["updates", "epoch", *map("_".join, columns), *layers, "point"])
+    rows = [(point.on_curve, "curve") for point in history] + [(last, "final")] * bool(last.as_usual)
+    for point, kind in rows:
+        scores = [getattr(getattr(point, split), figure, "") for split, figure in columns]
+        table.writerow([point.updates, point.epoch, *scores, *chain(*point.layers), kind])
     return text.getvalue()

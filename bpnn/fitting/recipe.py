@@ -36,6 +36,9 @@ class Recipe(Checked):
     optimizer: Annotated[str, OneOf(OPTIMIZERS)] = Field(
         "sgd", title="Optimiser", description="The rule that turns gradients into changes of the weights."
     )
+    momentum: float = Field(
+        0.9, ge=0, le=0.999, title="Momentum", description="The share of its speed that the momentum optimiser keeps."
+    )
     schedule: Literal["constant", "decay"] = Field(
         "decay", title="Rate schedule", description="With decay, the rate falls in a straight line to 0 by the end."
     )
@@ -68,6 +71,14 @@ class Recipe(Checked):
     train_size: int = Field(
         0, ge=0, le=10_000_000, title="Training examples", description="Learn from only this many. 0 is all of them."
     )
+    validation: bool = Field(
+        False,
+        title="Validation",
+        description="Hold out a fifth of the training examples, and keep the epoch with the lowest loss on them.",
+    )
+    one_output: bool = Field(
+        False, title="One output", description="For two classes: a single neuron, off for one and on for the other."
+    )
     augment: bool = Field(
         False, title="Augmentation", description="Turn, stretch and bend each picture afresh whenever it is shown."
     )
@@ -86,6 +97,8 @@ class Recipe(Checked):
     @model_validator(mode="after")
     def _is_coherent(self) -> Self:
         check_pair(self.loss, self.output)
+        if self.one_output and self.output == "softmax":
+            raise InputError("Softmax of one output is always 1. Choose another output activation, such as sigmoid.")
         if list(self.rate_changes) != sorted(dict(self.rate_changes).items()):
             raise InputError("Rate changes must be in order, one an update.")
         return self

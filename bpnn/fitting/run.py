@@ -6,23 +6,30 @@ So pausing, stepping and sharing a processor need no further loop, and slicing a
 from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import dataclass, replace
-from typing import Literal, Self
-
-import numpy as np
+from typing import Literal, NamedTuple, Self
 
 from bpnn.fitting.batches import Batches
 from bpnn.fitting.history import Point, first_spacing, measure
 from bpnn.fitting.recipe import Recipe
+from bpnn.fitting.scores import guessing
 from bpnn.network import Network
 from bpnn.optimizers import Optimizer
 
 Stop = Literal["tolerance", "epochs", "diverged"]
 
 
+class Best(NamedTuple):
+    """The epoch's end with the lowest validation loss so far."""
+
+    network: Network
+    updates: int
+    loss: float
+
+
 @dataclass(eq=False)
 class Run:
     recipe: Recipe
-    network: Network
+    newest: Network  # the weights that the updates change
     optimizer: Optimizer
     updates_per_epoch: int
     planned: range  # the updates up to the epoch limit or, after "Train further", those of the latest extension
@@ -32,12 +39,12 @@ class Run:
     updates: int = 0
     extensions: int = 0  # how many of the recipe's `further` have begun
     stop: Stop | None = None
+    best: Best | None = None
     train_seconds: float = 0.0  # in the training loop, without measuring for the curves
 
     @classmethod
     def at_start(cls, network: Network, optimizer: Optimizer, batches: Batches) -> Self:
         planned, first_point = range(batches.recipe.epochs * batches.per_epoch), measure(network, batches, 0)
-        guessing = float(np.bincount(batches.examples.labels).max()) / len(batches.examples)
         return cls(
             batches.recipe,
             network,
@@ -46,8 +53,17 @@ class Run:
             planned,
             first_spacing(batches),
             (first_point,),
-            guessing,
+            guessing(batches.examples, batches.examples),
         )
+
+    @property
+    def kept(self) -> Best | None:
+        """The epoch that a finished run goes back to."""
+        return self.best if self.stop in ("tolerance", "epochs") else None
+
+    @property
+    def network(self) -> Network:
+        return self.kept.network if self.kept else self.newest
 
     @property
     def epoch(self) -> float:
@@ -64,7 +80,7 @@ class Run:
         return (rate * (1 - decay * done) for done in range(self.updates - self.planned.start, len(self.planned)))
 
     def copy(self) -> Self:
-        return replace(self, network=deepcopy(self.network), optimizer=deepcopy(self.optimizer))
+        return replace(self, newest=deepcopy(self.newest), optimizer=deepcopy(self.optimizer))
 
     def amended(self, recipe: Recipe) -> Self:
         """Under a recipe that adds a rate change from now on, or further epochs."""

@@ -9,7 +9,7 @@ import numpy as np
 from bpnn.activations import ACTIVATIONS
 from bpnn.arrays import Array
 from bpnn.backprop import Trace, backward, forward, mean_loss
-from bpnn.fitting.dataset import Split
+from bpnn.fitting.dataset import Quantity, Split
 from bpnn.losses import Loss
 from bpnn.network import Network
 
@@ -19,8 +19,23 @@ SATURATED_BELOW = 0.1  # a neuron counts as saturated where its slope is under t
 
 class Score(NamedTuple):
     loss: float
-    accuracy: float
+    accuracy: float | None  # for classes
     rows: int
+    r2s: tuple[float, ...] = ()  # for each number to predict: 1 is perfect, and 0 is as good as always saying the mean
+    rmses: tuple[float, ...] = ()  # and its root mean squared error, in its own units
+
+    @property
+    def r2(self) -> float | None:
+        return sum(self.r2s) / len(self.r2s) if self.r2s else None
+
+    @property
+    def rmse(self) -> float | None:
+        return sum(self.rmses) / len(self.rmses) if self.rmses else None
+
+    @property
+    def merit(self) -> float:
+        """The accuracy or R², whichever there is."""
+        return self.accuracy or self.r2 or 0.0
 
 
 class LayerHealth(NamedTuple):
@@ -44,14 +59,34 @@ def outputs(network: Network, split: Split) -> Array:
     return np.concatenate([trace.y[-1] for _, trace in _in_parts(network, split)])
 
 
+def class_levels(y: Array, activation: str) -> Array:
+    """A column for each class, from off = 0 to on = 1. A lone output speaks for class 1, and against class 0."""
+    off = ACTIVATIONS[activation].off
+    levels = (y - off) / (1 - off) if off else y
+    return levels if y.shape[1] > 1 else np.hstack([1 - levels, levels])
+
+
 @np.errstate(all="ignore")
-def score(network: Network, split: Split, loss: Loss) -> Score:
-    total_loss, right = 0.0, 0
+def score(network: Network, split: Split, loss: Loss, quantities: tuple[Quantity, ...] = ()) -> Score:
+    activation, total_loss, ys = network.activations[-1], 0.0, []
     for part, trace in _in_parts(network, split):
-        t = part.targets(network.sizes[-1], network.activations[-1])
-        total_loss += mean_loss(network, trace, t, loss) * len(part)
-        right += int(np.count_nonzero(trace.y[-1].argmax(axis=1) == part.labels))
-    return Score(_or_infinity(total_loss / len(split)), right / len(split), len(split))
+        total_loss += mean_loss(network, trace, part.targets(network.sizes[-1], activation), loss) * len(part)
+        ys.append(trace.y[-1])
+    y, rows, mean = np.concatenate(ys), len(split), _or_infinity(total_loss / len(split))
+    if split.has_classes:
+        return Score(
+            mean, int(np.count_nonzero(class_levels(y, activation).argmax(axis=1) == split.labels)) / rows, rows
+        )
+    t = split.labels.astype(float)
+    errors, variances = np.mean((t - y) ** 2, axis=0), t.var(axis=0)
+    r2s = np.where(variances > 0, 1 - errors / variances, 0)
+    rmses = np.sqrt(errors) * ([quantity.spread for quantity in quantities] or 1)
+    return Score(mean, None, rows, tuple(r2s.tolist()), tuple(rmses.tolist()))
+
+
+def guessing(examples: Split, split: Split) -> float:
+    """The accuracy of always naming the commonest class of the examples. R² compares with such a guess by itself."""
+    return float(np.mean(split.labels == np.bincount(examples.labels).argmax())) if split.has_classes else 0.0
 
 
 @np.errstate(all="ignore")
@@ -79,8 +114,9 @@ class Answers(NamedTuple):
     levels: Array
 
     @classmethod
-    def of(cls, y: Array) -> Self:
-        return cls(y.argmax(axis=1).astype(np.int16), y.max(axis=1))
+    def of(cls, network: Network, split: Split) -> Self:
+        y = outputs(network, split)
+        return cls(class_levels(y, network.activations[-1]).argmax(axis=1).astype(np.int16), y.max(axis=1))
 
     def confusion(self, labels: Array, classes: int) -> Array:
         """counts[right class, the network's answer]"""

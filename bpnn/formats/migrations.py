@@ -43,7 +43,8 @@ def _renamed(fields: Json, **new_names: str) -> Json:
 
 
 def _recipe_2(recipe: Json) -> Json:
-    return {**recipe, "decaying_changes": len(recipe["rate_changes"])}
+    as_it_was = {"momentum": 0.9, "validation": False, "one_output": False}
+    return {**recipe, **as_it_was, "decaying_changes": len(recipe["rate_changes"])}
 
 
 def _problem_2(problem: Json) -> Json:
@@ -57,11 +58,17 @@ def _network_2(about: Json) -> Json:
     encoding = about["encoding"] and {  # in a typed row, every comma was a decimal comma
         "columns": [{**column, "style": {"thousands": "", "units": []}} for column in about["encoding"]["columns"]]
     }
-    return {**about, "version": 2, "recipe": _recipe_2(about["recipe"]), "encoding": encoding}
+    return {**about, "version": 2, "recipe": _recipe_2(about["recipe"]), "encoding": encoding, "quantities": []}
+
+
+def _table_2(table: Json) -> Json:
+    return table
 
 
 def _experiment_2(experiment: Json) -> Json:
-    return {**_renamed(experiment, source="data"), "recipe": _recipe_2(experiment["recipe"])}
+    data = {**experiment["source"], "curve": None, "dots": None, "drawings": None}
+    data["table"] = data["table"] and _table_2(data["table"])
+    return {**_renamed(experiment, source="data"), "data": data, "recipe": _recipe_2(experiment["recipe"])}
 
 
 def _link_2(link: Json) -> Json:
@@ -74,9 +81,11 @@ def _link_2(link: Json) -> Json:
             state["conventions"] = _renamed(state["conventions"], digits="decimals")
         case "train":
             state = _experiment_2(state)
+            state["pen"] = 0
             state["run"] = state["run"] and _experiment_2(state["run"])
             state["kept"] = [_experiment_2(experiment) for experiment in state["kept"]]
         case "test":
+            state["drawing"] = None
             state["network"] = state["network"] and _experiment_2(state["network"])
         case "practice":
             state["problem"] = _problem_2(state["problem"])
@@ -86,3 +95,4 @@ def _link_2(link: Json) -> Json:
 LINK = Format("link", (_link_2,))
 PROBLEM_FILE = Format("problem file", (_problem_2,))
 SAVED_NETWORK = Format("saved network", (_network_2,))
+DRAWINGS_FILE = Format("drawings file", ())

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from bpnn.errors import InputError
-from bpnn.fitting.batches import Batches
+from bpnn.fitting.batches import Batches, layer_sizes
 from bpnn.fitting.dataset import Dataset
 from bpnn.fitting.recipe import Recipe
 
@@ -17,14 +17,16 @@ _OPTIMIZER_PASSES = {"sgd": 8, "momentum": 16, "adam": 40}
 
 
 def weight_count(data: Dataset, recipe: Recipe) -> int:
-    return sum(inputs * neurons for inputs, neurons in pairwise((data.input_count, *recipe.hidden, len(data.classes))))
+    return sum(inputs * neurons for inputs, neurons in pairwise(layer_sizes(data, recipe)))
 
 
 def seconds_per_update(data: Dataset, recipe: Recipe) -> float:
     batches, weights = Batches(data, recipe), weight_count(data, recipe)
     per_example = weights * _PER_WEIGHT * (1.5 if recipe.tolerance else 1) + sum(recipe.hidden) * _PER_NEURON
     per_example += _PER_DISTORTION * recipe.augment + 1e-7
-    per_layer = _PER_LAYER * (1 + 4 / batches.per_epoch)  # each epoch is shuffled and measured
+    per_layer = _PER_LAYER * (
+        1 + (4 + 2 * recipe.validation) / batches.per_epoch
+    )  # each epoch is shuffled and measured
     fixed = (len(recipe.hidden) + 1) * per_layer + weights * _PER_WEIGHT * _OPTIMIZER_PASSES[recipe.optimizer]
     return fixed + batches.size * per_example
 

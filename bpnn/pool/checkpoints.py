@@ -15,8 +15,8 @@ def position(run: Run) -> tuple[int, bool]:
 
 
 def _bytes_held(run: Run) -> int:
-    copies = {"sgd": 1, "momentum": 2, "adam": 3}[run.recipe.optimizer]
-    points = len(run.history) * (400 + 120 * len(run.network.weights))
+    copies = {"sgd": 1, "momentum": 2, "adam": 3}[run.recipe.optimizer] + run.recipe.validation
+    points = len(run.history) * (500 + 120 * len(run.network.weights))
     return copies * sum(parameter.nbytes for parameter in run.network.parameters) + points + 2000
 
 

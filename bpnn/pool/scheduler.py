@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from bpnn.errors import InputError
@@ -15,6 +16,7 @@ from bpnn.fitting.run import Run
 from bpnn.pool.budget import check_budget
 from bpnn.pool.checkpoints import Checkpoints, position
 from bpnn.pool.job import TO_THE_END, Job
+from bpnn.pool.shared import SharedData
 from bpnn.pool.worker import SLICE_SECONDS, compute_slice
 from bpnn.pool.worker_process import WorkerProcess
 
@@ -68,6 +70,12 @@ class Pool:
             check_budget(job.data.dataset, recipe)
             job.run = job.run.amended(recipe)
             self.attend(job)
+
+    def change_data(self, job: Job, change: Callable[[Run], SharedData]) -> None:
+        """Likewise for examples that come or go at this very update."""
+        with self._changed:
+            job.data = change(job.run)
+            job.run = replace(job.run)  # what was worked out for the old examples must not be found again
 
     def attend(self, job: Job) -> None:
         """The student is here: a run that was dropped as abandoned goes on from where it was."""
@@ -132,13 +140,13 @@ class Pool:
                 if self._calls or self._closed:
                     return bool(self._calls)
                 self._changed.wait(self._seconds_until_due())
-            key, run, goal = job.key, job.run, job.goal
+            key, run, goal, data = job.key, job.run, job.goal, job.data
             self._keys_being_computed.add(key)
         began = None
         try:
             worker.ensure_ready()
             began = time.monotonic()
-            self._deliver(job, key, run, worker.call(compute_slice, (run, goal), job.data), began)
+            self._deliver(job, key, run, worker.call(compute_slice, (run, goal), data), began)
         except Exception as error:
             with self._changed:
                 if began is not None:

@@ -53,7 +53,7 @@ class Corrector:
 
 
 def _accuracy(model: Model, examples: Split) -> float:
-    return score(model.network, examples, model.recipe.loss).accuracy
+    return score(model.network, examples, model.recipe.loss).merit
 
 
 def _novel_part(x: Array, usual: Array) -> Array:
@@ -71,7 +71,7 @@ def _gentlest_update(model: Model, novel: list[Array], x: Array, label: int, upd
     """No fixed rate suits every network, so it is raised until the right output is on its way to the goal."""
     best, answer = model, ask(model, x)
     goal = answer.levels[label] + (_GOAL - answer.levels[label]) / updates_left
-    t = Split(x.reshape(1, -1), np.array([label])).targets(len(model.classes), model.recipe.output)
+    t = Split(x.reshape(1, -1), np.array([label])).targets(model.network.sizes[-1], model.recipe.output)
     # As if the output were linear, δ = y − t. A sure but wrong output would otherwise have no slope to learn by.
     linear = replace(model.network, activations=(*model.network.activations[:-1], "linear"))
     deltas = backward(linear, answer.trace, t, "half-squared").deltas

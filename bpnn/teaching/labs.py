@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from bpnn.fitting.history import SplitName
 from bpnn.fitting.recipe import Recipe
 
 
@@ -16,8 +17,8 @@ class Lab:
     data: str
     shared: dict[str, Any]
     runs: dict[str, dict[str, Any]]  # what sets each run apart; the good one is last
-    evidence: Literal["inside", "neurons", "gradient", "stuck", "loss"]  # what to show of each run
-    compared: Literal["loss", "accuracy"] = "loss"  # on training data or, for accuracy, on test data
+    evidence: Literal["inside", "gradient", "stuck", "loss"]  # what to show of each run
+    compared: tuple[SplitName, Literal["loss", "merit"]] = ("train", "loss")
 
     def recipes(self, seed: int) -> dict[str, Recipe]:
         return {name: Recipe.checked({**_PLAIN, **self.shared, **own, "seed": seed}) for name, own in self.runs.items()}
@@ -46,7 +47,7 @@ LABS = {
         "circles",
         {"activation": "sigmoid", "rate": 1, "epochs": 80},
         {"All weights 0": {"initial_scale": 0}, "Random weights": {}},
-        "neurons",
+        "inside",
     ),
     "rate": Lab(
         "Learning rate",
@@ -115,7 +116,7 @@ LABS = {
         {"hidden": (64,), "activation": "relu", "optimizer": "adam", "rate": 0.01},
         {"100 digits": {"train_size": 100, "epochs": 100}, "10,000 digits": {"train_size": 10_000, "epochs": 1}},
         "loss",
-        "accuracy",
+        ("test", "merit"),
     ),
     "losses": Lab(
         "Squared or cross-entropy",
@@ -128,6 +129,6 @@ LABS = {
         {"hidden": (30,), "activation": "sigmoid", "output": "sigmoid", "rate": 0.2, "train_size": 1000, "epochs": 12},
         {"Squared error": {"loss": "half-squared"}, "Cross-entropy": {}},
         "gradient",
-        "accuracy",
+        ("test", "merit"),
     ),
 }

@@ -16,6 +16,7 @@ PALETTE = {
     "forward": "#0f9d80",
     "backward": "#cb4fa0",
     "train": "#7470ea",
+    "validation": "#1a9bb8",
     "test": "#c99700",
     "neutral": "#868a96",
 }

@@ -14,7 +14,7 @@ from bpnn.pool.job import Job
 from bpnn.teaching.labs import LABS, Lab
 from bpnn.ui.charts.curves import comparison_chart, layer_chart, run_chart
 from bpnn.ui.charts.figure import Figure, axis, log_axis
-from bpnn.ui.charts.inside import hidden_maps, show_inside
+from bpnn.ui.charts.inside import show_inside
 from bpnn.ui.framework.boxes import number_field
 from bpnn.ui.framework.components import chart, notice, panel, views
 from bpnn.ui.framework.screen import Screen, row
@@ -122,7 +122,7 @@ def experiment(state: LabState) -> None:
 
 def _evidence(lab: Lab, runs: list[Run]) -> list[Figure]:
     """A chart for each run, all on one scale."""
-    if lab.evidence in ("inside", "neurons"):
+    if lab.evidence == "inside":
         return []
     if lab.evidence == "loss":  # a log scale would flatten the rise that overfitting brings
         figures = [run_chart(run, run.history, "loss", height=HEIGHT) for run in runs]
@@ -143,20 +143,11 @@ def _side_by_side(lab: Lab, jobs: Mapping[str, Job]) -> None:
     runs = {name: job.run for name, job in jobs.items()}
     evidence, (together, *apart) = _evidence(lab, list(runs.values())), st.columns(1 + len(runs))
     with together:
-        chart("lab", comparison_chart(runs, lab.compared, HEIGHT + 64, by_update=True))
+        chart("lab", comparison_chart(runs, *lab.compared, HEIGHT + 64, by_update=True))
     for n, (column, (name, run)) in enumerate(zip(apart, runs.items(), strict=True)):
         with column:
             panel(f"lab-name-{n}", views("train").lab_run(name, run.history[-1]))
             if evidence:
                 chart(f"lab-evidence-{n}", evidence[n])
             else:
-                show_inside(
-                    f"lab-inside-{n}",
-                    run,
-                    jobs[name].data.dataset,
-                    HEIGHT - 75 if lab.evidence == "neurons" else HEIGHT,
-                )
-            if lab.evidence == "neurons":
-                panel(
-                    f"lab-neurons-{n}", views("train").hidden_neurons(hidden_maps(run.network, jobs[name].data.dataset))
-                )
+                show_inside(f"lab-inside-{n}", run, jobs[name].data, HEIGHT - 55, stacked=True)

@@ -4,7 +4,20 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.support.browser import DIGITS, box, button, click, download, draw, fill, go_to, pick, settle, upload
+from tests.support.browser import (
+    DIGITS,
+    box,
+    button,
+    choose_data,
+    click,
+    download,
+    draw,
+    fill,
+    go_to,
+    pick,
+    settle,
+    upload,
+)
 
 
 def table(header, rows):
@@ -102,7 +115,7 @@ def test_each_input_of_the_demo_has_its_own_answer(visit, server):
 
 def test_a_second_table_and_a_second_label(visit, server):
     page = visit(f"{server.url}/train")
-    click(page, "Your table")
+    choose_data(page, "Your table")
     upload(page, "a.csv", table("a,b,c", [f"{n},{'xy'[n % 2]},{'pq'[n % 3 > 0]}" for n in range(40)]))
     pick(page, "Label column", "b")
     rows = [f'"{30 + 3 * n},000",{"mf"[n % 2]},{"yes" if n > 14 else "no"}' for n in range(30)]
@@ -129,7 +142,7 @@ def test_a_second_table_and_a_second_label(visit, server):
         expect(page.locator(".winner")).to_have_text(answer)
 
     go_to(page, "Train")
-    click(page, "XOR")
+    choose_data(page, "XOR")
     click(page, "One epoch")
     click(page, "Keep this run")
     other = visit(page.url)

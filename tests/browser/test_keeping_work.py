@@ -7,6 +7,7 @@ from tests.support.browser import (
     Server,
     box,
     button,
+    choose_data,
     click,
     download,
     draw,
@@ -35,7 +36,7 @@ def test_every_page_keeps_its_work_through_a_refresh_elsewhere_and_a_restart(vis
         figures = page.locator(".figures").inner_text()
         click(page, "Compare")
         click(page, "Keep this run")
-        click(page, "XOR")
+        choose_data(page, "XOR")
         go_to(page, "Test")
         click(page, "MNIST")
         draw(page, DIGITS["4"])
@@ -119,7 +120,7 @@ def test_back_to_an_old_address_does_not_undo_newer_work(visit, server):
 
 def test_a_run_a_table_and_a_network_are_found_again_by_their_tab_alone(visit, server):
     page = visit(f"{server.url}/train")
-    click(page, "Your table")
+    choose_data(page, "Your table")
     upload(page, "sizes.csv", TABLE)
     expect(page.get_by_text("100 rows in 2 classes")).to_be_visible()
     pick(page, "Pace", "Slow")

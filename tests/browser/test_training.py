@@ -4,7 +4,7 @@ import re
 from playwright.sync_api import expect
 
 from bpnn.data.pictures import draw_strokes
-from tests.support.browser import DIGITS, button, click, download, draw, fill, go_to, pick, settle, upload
+from tests.support.browser import DIGITS, button, choose_data, click, download, draw, fill, go_to, pick, settle, upload
 
 POINTS = "document.querySelector('.st-key-loss .chart')?.data?.[0].x.length"
 
@@ -92,7 +92,7 @@ def test_a_table_is_trained_saved_and_loaded_by_another_student(visit, server):
     rows = [f"{n};{n % 20},5;{'<b>high' if n % 20 > 9 else 'low'}" for n in range(100)]
     table = "\n".join(["id;size;kind", *rows]).encode()
     page = visit(f"{server.url}/train")
-    click(page, "Your table")
+    choose_data(page, "Your table")
     upload(page, "sizes.csv", table)
     expect(page.get_by_text("100 rows in 2 classes")).to_be_visible()
     click(page, "Start")
@@ -127,7 +127,7 @@ def test_a_table_is_trained_saved_and_loaded_by_another_student(visit, server):
 
 def test_comparing_runs_and_a_refusal_past_the_budget(visit, server):
     page = visit(f"{server.url}/train")
-    click(page, "XOR")
+    choose_data(page, "XOR")
     pick(page, "Pace", "Full speed")
     click(page, "Start")
     expect(page.get_by_text("Reached the tolerance")).to_be_visible()
@@ -182,7 +182,7 @@ def test_on_a_phone_a_finger_draws_without_scrolling_and_the_answer_is_in_sight(
 
 def test_a_lab_runs_in_one_click_and_explains_afterwards(visit, server):
     page = visit(f"{server.url}/labs")
-    click(page, "XOR")
+    choose_data(page, "XOR")
     page.get_by_text("No, never").click()
     settle(page)
     expect(page.get_by_text("A hidden layer bends the line")).to_have_count(0)
@@ -204,11 +204,11 @@ def test_one_click_on_test_trains_the_demo_as_it_was_edited(visit, server):
 
 def test_a_refused_label_is_explained_and_a_diverged_run_says_so(visit, server):
     page = visit(f"{server.url}/train")
-    click(page, "Your table")
+    choose_data(page, "Your table")
     upload(page, "t.csv", "\n".join(["size,kind", *(f"{n}.{n}1,{'ab'[n % 2]}" for n in range(40))]).encode())
     pick(page, "Label column", "size")
     expect(page.locator(".notice.warning")).to_contain_text("size")
-    click(page, "Circles")
+    choose_data(page, "Circles")
     click(page, "Settings")
     pick(page, "Hidden activation", "relu")
     pick(page, "Output activation", "linear")

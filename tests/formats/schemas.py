@@ -4,23 +4,26 @@ import json
 import sys
 from pathlib import Path
 
+from bpnn.data.drawings import Drawings
 from bpnn.formats.links import Note
-from bpnn.formats.migrations import LINK, PROBLEM_FILE, SAVED_NETWORK
+from bpnn.formats.migrations import DRAWINGS_FILE, LINK, PROBLEM_FILE, SAVED_NETWORK
 from bpnn.storage import About
 from bpnn.teaching.calculator.problem import Problem
 from bpnn.teaching.calculator.problem_file import Shown
 from bpnn.ui.practice import PracticeWork
 from bpnn.ui.runs.plans import Plans
 from bpnn.ui.test.state import TestWork
+from bpnn.ui.train.drawings import Sketchpad
 from tests.support.states import MODELS
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 STORED = {
-    LINK: [Note, *MODELS.values(), Plans, PracticeWork, TestWork],
+    LINK: [Note, *MODELS.values(), Plans, PracticeWork, TestWork, Sketchpad],
     PROBLEM_FILE: [Problem, Shown],
     SAVED_NETWORK: [About],
+    DRAWINGS_FILE: [Drawings],
 }
-RELEASED = {LINK: 1, PROBLEM_FILE: 1, SAVED_NETWORK: 1}
+RELEASED = {LINK: 1, PROBLEM_FILE: 1, SAVED_NETWORK: 1, DRAWINGS_FILE: 0}
 
 
 def _without(words, schema):

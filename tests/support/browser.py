@@ -14,6 +14,8 @@ from pathlib import Path
 
 from playwright.sync_api import TimeoutError as PlaywrightTimeout
 
+from bpnn.data.kinds import KINDS
+
 ROOT = Path(__file__).parents[2]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 ROOM = "classroom.test"  # Chromium takes it to loopback, but does not trust it as it does localhost
@@ -182,3 +184,10 @@ def go_to(page, name):
     page.get_by_test_id("stTopNavLink").filter(has_text=name).click()
     page.locator(".page-heading h1", has_text=name).wait_for()
     settle(page)
+
+
+def choose_data(page, title):
+    """On Train, where some kinds of data share a button."""
+    if group := next(kind.group for kind in KINDS.values() if kind.title == title):
+        click(page, group)
+    click(page, title)

@@ -8,7 +8,7 @@ import numpy as np
 from bpnn.arrays import Array
 from bpnn.errors import InputError
 from bpnn.fitting.batches import Batch
-from bpnn.optimizers import OPTIMIZERS, Momentum, Optimizer
+from bpnn.optimizers import OPTIMIZERS, Optimizer
 from bpnn.teaching.calculator.learner import shaped_like
 from bpnn.teaching.calculator.problem import MAX_NUMBER, Problem, network_fields
 from bpnn.teaching.descent.copies import own_entries, patterns, side_by_side
@@ -60,7 +60,7 @@ def descend(problem: Problem, name: RacerName, starts: Array, rates: Array, mome
     """Each copy's point before the first step and after every step: [copy, step, weight]."""
     racer, like = RACERS[name], [np.zeros(starts.shape)]
     keep: Any = momenta[:, None]  # a column does for each copy what one number does for all
-    optimizer = Momentum(like, keep) if name == "momentum" else OPTIMIZERS[racer.optimizer](like)
+    optimizer = OPTIMIZERS[racer.optimizer](like, keep)
     copies = _AtOwnRates(optimizer, starts, rates)
     batches = _batches(problem, racer.is_online, steps)
     learn(side_by_side(problem, starts), copies, batches, problem.loss, training_loss=lambda: np.inf, tolerance=0)

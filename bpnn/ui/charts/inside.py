@@ -1,44 +1,79 @@
-"""A look inside a network as it trains: its diagram, its first layer as pictures, or its map of the plane."""
-
-import html
+"""A look inside a network as it trains: its diagram, its first layer as pictures, its map or its curve."""
 
 import numpy as np
+import streamlit as st
 
-from bpnn.activations import ACTIVATIONS
-from bpnn.arrays import Array
 from bpnn.backprop import forward
+from bpnn.data.curves import SHAPES, Curve
 from bpnn.data.demo import as_pixels
-from bpnn.fitting.dataset import Dataset, Split
+from bpnn.fitting.dataset import Dataset
 from bpnn.fitting.run import Run
 from bpnn.fitting.scores import outputs
 from bpnn.network import Network
+from bpnn.pool.shared import SharedData
 from bpnn.teaching.diagram import compact_diagram
-from bpnn.ui.charts.figure import Figure, axis, dots, figure
-from bpnn.ui.charts.rasters import mosaic, signed_picture, to_unit
+from bpnn.ui.charts.fits import fitted_curve, neuron_parts, predicted_against_true
+from bpnn.ui.charts.plane import decision_map, neuron_tiles
+from bpnn.ui.charts.rasters import CLASS_COLOURS, mosaic, signed_picture, to_unit
 from bpnn.ui.framework.components import chart, panel, views
 
 MAX_EDGES = 900
 MAX_TILES = 40
-MAP_SIDE = 80
-UNDECIDED = 1e-3
+MAX_CODE = 6
 
 
 def is_drawable(network: Network) -> bool:
     return sum(w.size for w in network.weights) <= MAX_EDGES and max(network.sizes) <= 64
 
 
-def show_inside(key: str, run: Run, data: Dataset, height: int = 420) -> None:
-    network = run.network
-    if data.input_count == 2 and len(data.classes) == 2:
-        chart(key, decision_map(network, data, height))
+def show_inside(key: str, run: Run, shared: SharedData, height: int, stacked: bool = False) -> None:
+    """`stacked` is for a narrow column."""
+    network, data, choice = run.network, shared.dataset.at(run.updates), shared.key
+    if data.input_count == 2 and 2 <= len(data.classes) <= len(CLASS_COLOURS):
+        _show_plane(key, network, data, height, stacked)
+    elif data.input_count == len(data.quantities) == 1:
+        curve: Curve | None = getattr(choice, "curve", None)
+        parts_height = 125 * (len(network.weights) > 1)
+        figure = fitted_curve(network, data, height + 30 - parts_height, SHAPES.get(curve.shape) if curve else None)
+        chart(key, figure, takes_points=data.stays is not None)
+        if parts_height:
+            chart(f"{key}-parts", neuron_parts(network, data, parts_height))
+    elif data.quantities:
+        chart(key, predicted_against_true(network, data, "train", 0, height))
     elif data.image_shape and data.input_count > 64:
         tiles = to_unit(network.weights[0].T[:MAX_TILES], axis=1).reshape(-1, *data.image_shape)
         picture = signed_picture(1.3 * mosaic(tiles, 8 if len(tiles) > 10 else 5))
         panel(key, views("train").first_layer(picture, len(tiles), network.sizes[1]))
     else:
-        levels = [np.zeros(size) for size in network.sizes]
-        diagram = compact_diagram(network.weights, levels, data.classes, height - 90) if is_drawable(network) else None
-        panel(key, views("train").small_network(diagram, network.sizes, data.classes, _demo_rows(network, data)))
+        levels, names = [np.zeros(size) for size in network.sizes], data.classes[-network.sizes[-1] :]
+        diagram = compact_diagram(network.weights, levels, names, height - 90) if is_drawable(network) else None
+        code = _hidden_code(network, data) if getattr(choice, "kind", "") == "encoder" else []
+        panel(key, views("train").small_network(diagram, network.sizes, data.classes, _demo_rows(network, data), code))
+
+
+def show_blank(key: str, data: Dataset, height: int) -> None:
+    """For points to be placed on, while there are none and so no network."""
+    figure = fitted_curve(None, data, height, None) if data.quantities else decision_map(None, data, height)
+    chart(key, figure, takes_points=True)
+
+
+def _show_plane(key: str, network: Network, data: Dataset, height: int, stacked: bool) -> None:
+    tiles = neuron_tiles(network, data)
+    for_map, for_tiles = (
+        (st.container(), st.container()) if stacked else st.columns([5, 2], vertical_alignment="center")
+    )
+    with for_map:
+        chart(key, decision_map(network, data, height), takes_points=data.stays is not None)
+    with for_tiles:
+        panel(f"{key}-neurons", views("train").hidden_neurons(tiles, network.sizes[1], stacked))
+
+
+@np.errstate(all="ignore")
+def _hidden_code(network: Network, data: Dataset) -> list[tuple[list[float], bool]]:
+    """For each pattern, the outputs of the narrowest hidden layer, and whether it comes out as itself."""
+    *hidden, y = forward(network, data.train.inputs()).y
+    narrowest = min(hidden, key=np.size, default=y[:, :0])[:, :MAX_CODE]
+    return list(zip(narrowest.tolist(), (y.argmax(axis=1) == data.train.labels).tolist(), strict=True))
 
 
 def _demo_rows(network: Network, data: Dataset) -> list[list[dict[str, object]]]:
@@ -50,55 +85,3 @@ def _demo_rows(network: Network, data: Dataset) -> list[list[dict[str, object]]]
         for x, row, label in zip(data.train.x, y, data.train.labels, strict=True)
     ]
     return [pictures[first : first + 3] for first in range(0, len(pictures), 3)]
-
-
-def _plane(data: Dataset, side: int) -> tuple[float, float, Split]:
-    """The ends of a square around the data, and a grid of points over it, row by row from the top."""
-    low, high = float(data.train.x.min()) - 0.3, float(data.train.x.max()) + 0.3
-    ticks = low + (np.arange(side) + 0.5) * (high - low) / side
-    points: Array = np.stack(np.meshgrid(ticks, ticks[::-1]), axis=-1).reshape(-1, 2)
-    return low, high, Split(points, np.zeros(len(points), int))
-
-
-def hidden_maps(network: Network, data: Dataset) -> list[str]:
-    """For each neuron of the first hidden layer, a picture of its output over the plane, from off to on."""
-    y, off = forward(network, _plane(data, 20)[2].inputs()).y[0], ACTIVATIONS[network.activations[0]].off
-    return [signed_picture(level.reshape(20, 20)) for level in (2 * (y - off) / (1 - off) - 1).T]
-
-
-def decision_map(network: Network, data: Dataset, height: int) -> Figure:
-    low, high, grid = _plane(data, MAP_SIDE)
-    y = outputs(network, grid)
-    with np.errstate(all="ignore"):
-        lead = ((y[:, 1] - y[:, 0]) / (1 - ACTIVATIONS[network.activations[-1]].off)).reshape(MAP_SIDE, MAP_SIDE)
-    side = np.sign(lead) if np.abs(lead).max() > UNDECIDED else 0  # or rounding errors would draw a boundary
-    backdrop = {
-        "source": signed_picture(0.15 * side + 0.4 * lead.clip(-1, 1)),  # the jump at 0 draws the boundary
-        **{"xref": "x", "yref": "y", "x": low, "y": high, "sizex": high - low, "sizey": high - low},
-        **{"sizing": "stretch", "layer": "below"},
-    }
-    shown, size = data.train.spread(300), 18 if len(data.train) < 20 else 7
-    traces = [
-        dots(
-            html.escape(name),
-            shown.x[shown.labels == label, 0],
-            shown.x[shown.labels == label, 1],
-            colour,
-            symbol,
-            size,
-        )
-        for label, (name, colour, symbol) in enumerate(
-            zip(data.classes, ("negative", "positive"), ("circle", "diamond"), strict=True)
-        )
-    ]
-    square = {"range": [low, high], "showgrid": False, "zeroline": False, "constrain": "domain"}
-    description = "The training points, on the network's answer for every input"
-    return figure(
-        description,
-        traces,
-        axis("input x₁", **square),
-        axis("input x₂", **square, scaleanchor="x"),
-        height,
-        images=[backdrop],
-        uirevision=data.name,
-    )

@@ -12,6 +12,14 @@ from bpnn.teaching.markup import PALETTE
 _SHADES = np.linspace(-1, 1, 31)[:, None]
 _ENDS = np.where(_SHADES < 0, ImageColor.getrgb(PALETTE["negative"]), ImageColor.getrgb(PALETTE["positive"]))
 _SIGNED_PALETTE = np.hstack([_ENDS, 255 * np.abs(_SHADES)]).astype(np.uint8).tobytes()  # zero is clear
+CLASS_COLOURS = ("negative", "positive", "forward")
+_STRENGTHS = 32
+_CLASS_PALETTE = bytes(
+    part
+    for colour in CLASS_COLOURS
+    for strength in range(_STRENGTHS)
+    for part in (*ImageColor.getrgb(PALETTE[colour]), 256 * strength // _STRENGTHS)
+)
 
 
 def _address(image: Image.Image) -> str:
@@ -31,6 +39,13 @@ def signed_picture(values: Array) -> str:
     shades = np.round((np.nan_to_num(values).clip(-1, 1) + 1) * (len(_SHADES) // 2)).astype(np.uint8)
     image = Image.fromarray(shades)
     image.putpalette(_SIGNED_PALETTE, "RGBA")
+    return _address(image)
+
+
+def class_picture(labels: Array, strengths: Array) -> str:
+    """Each pixel in its class's colour, at a strength from 0 to 1."""
+    image = Image.fromarray((labels * _STRENGTHS + np.nan_to_num(strengths) * (_STRENGTHS - 1)).astype(np.uint8))
+    image.putpalette(_CLASS_PALETTE, "RGBA")
     return _address(image)
 
 

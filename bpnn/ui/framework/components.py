@@ -55,8 +55,10 @@ def panel(key: str, html: Markup, handled: int = 0, refused: Mapping[str, str] =
     component("panel", '<div class="panel"></div>')(key=key, data=data, **options)
 
 
-def chart(key: str, figure: dict[str, Any]) -> None:
-    component("chart", '<div class="chart" role="img"></div>')(key=key, data={**figure, "library": _plotly()})
+def chart(key: str, figure: dict[str, Any], takes_points: bool = False) -> None:
+    """One that takes points reports a click or a drag on it as the panel "points" would: as "x y x y…"."""
+    data = {**figure, "library": _plotly(), "takes_points": takes_points}
+    component("chart", '<div class="chart" role="img"></div>')(key=key, data=data)
 
 
 def notice(text: str, kind: str = "info") -> None:

@@ -68,13 +68,13 @@ def waiting_note(job: Job) -> str:
 
 def latest_point(run: Run, job: Job) -> Point:
     """The figures of the network as it stands, which may be between two points of its history."""
-    if run.history[-1].updates == run.updates:
+    if run.history[-1].on_curve.updates == run.updates:
         return run.history[-1]
-    return measure(run.network, Batches(job.data.dataset, run.recipe), run.updates)
+    return measure(run.network, Batches(job.data.dataset, run.recipe, run.updates), run.updates)
 
 
 def current_history(run: Run, job: Job) -> tuple[Point, ...]:
     """With a point for where a paused or slow run stands, so that one update shows."""
-    if run.history[-1].updates == run.updates or (job.running and not job.pace):
+    if run.history[-1].on_curve.updates == run.updates or (job.running and not job.pace):
         return run.history
     return (*run.history, latest_point(run, job))

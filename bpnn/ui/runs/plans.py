@@ -1,5 +1,6 @@
 """For each kind of data, what the student has set up on Train and how far it got. Test trains from this too."""
 
+from contextlib import suppress
 from typing import Literal
 
 from pydantic import Field
@@ -7,15 +8,21 @@ from pydantic import Field
 from bpnn.data.defaults import default_recipe
 from bpnn.data.demo import Demo, standard_demo
 from bpnn.data.kinds import KINDS, KindName
-from bpnn.data.tables import TEST_SHARE
+from bpnn.errors import InputError
 from bpnn.fitting.recipe import Recipe
 from bpnn.formats.checked import Checked
 from bpnn.ui.framework.tab import private
 from bpnn.ui.runs.experiments import DataChoice, Experiment
 from bpnn.ui.runs.student import student
 
-Pace = Literal["slow", "steady", "quick", "full"]
-PACES: dict[Pace, float | None] = {"slow": 2, "steady": 60, "quick": 200, "full": None}  # updates a second
+Pace = Literal["slow", "steady", "quick", "rapid", "full"]
+PACES: dict[Pace, float | None] = {
+    "slow": 2,
+    "steady": 60,
+    "quick": 200,
+    "rapid": 2000,
+    "full": None,
+}  # updates a second
 
 
 class Plan(Checked):
@@ -36,18 +43,25 @@ def plan(kind: str) -> Plan:
     )
 
 
+def kinds_in_use() -> list[str]:
+    """The one that was used last comes last."""
+    return list(private("plans", Plans).state.by_kind)
+
+
 def kinds_with_a_run() -> list[str]:
     return [kind for kind, one in private("plans", Plans).state.by_kind.items() if one.run]
 
 
 def keep_plan(new: Plan) -> None:
     plans = private("plans", Plans)
-    plans.change(by_kind=plans.state.by_kind | {new.data.kind: new})
+    others = {kind: old for kind, old in plans.state.by_kind.items() if kind != new.data.kind}
+    plans.change(by_kind=others | {new.data.kind: new})
 
 
 def usual_recipe(choice: DataChoice) -> Recipe:
-    table = student().uploads.tables.get(choice.table.digest) if choice.table else None
-    return default_recipe(choice.kind, round((1 - TEST_SHARE) * table.row_count) if table else 0)
+    with suppress(InputError):  # the table is missing, or refused
+        return default_recipe(choice.kind, student().data(choice).dataset if choice.table else None)
+    return default_recipe(choice.kind)
 
 
 def demo_in_use() -> Demo:

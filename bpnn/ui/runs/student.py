@@ -46,8 +46,8 @@ class Student:
     newest: str | None = None  # the kind that the Test page should turn to
 
     def data(self, choice: DataChoice) -> SharedData:
-        if choice.demo:
-            return SharedData(choice, choice.demo.dataset())
+        if made := choice.made_by_hand():
+            return SharedData(choice, made)
         return _built_in(choice.kind) if choice.kind in BUILT_IN else self._table_data(choice)
 
     def _table_data(self, choice: DataChoice) -> SharedData:

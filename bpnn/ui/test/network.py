@@ -2,7 +2,9 @@
 
 import streamlit as st
 
+from bpnn.fitting.history import SPLIT_NAMES
 from bpnn.storage import Model
+from bpnn.ui.charts.curves import r2_text
 from bpnn.ui.framework.components import notice, panel, views
 from bpnn.ui.runs.experiments import DATA_NAMES, Experiment, cannot_travel
 from bpnn.ui.runs.live import latest_point, live, share_done, waiting_note
@@ -54,7 +56,9 @@ def own_model(screen: TestScreen) -> tuple[Model | None, str]:
     if job is None or not ((run := job.run).updates or run.stop):
         return None, ""
     progress = "still training" if job.running else "trained by you"
-    return Model.of(run, job.data.dataset), f"{progress}, {latest_point(run, job).test.accuracy:.1%} on test data"
+    split, score = list(latest_point(run, job).scores.items())[-1]
+    merit = f"R² {r2_text(score.merit)}" if score.r2s else f"{score.merit:.1%}"
+    return Model.of(run, job.data.dataset), f"{progress}, {merit} on {SPLIT_NAMES[split]} data"
 
 
 def offer_training(screen: TestScreen, has_model: bool, was_running: bool) -> None:

@@ -1,4 +1,4 @@
-"""Testing the small networks: a shape for the demo, or a typed row for a table or the plane."""
+"""Testing the small networks: a shape for the demo, a drawing, or a typed row."""
 
 import math
 from collections.abc import Callable
@@ -10,10 +10,11 @@ import streamlit as st
 
 from bpnn.arrays import Array
 from bpnn.data.demo import GridSize, as_pixels, as_row, standard_demo, toggle
+from bpnn.data.drawings import as_bitmap, as_inputs
 from bpnn.data.sketch import sketch_to_grid
 from bpnn.errors import InputError
 from bpnn.formats.numbers import SMALL_NUMBER
-from bpnn.inference import ask
+from bpnn.inference import ask, trace_of
 from bpnn.storage import Model
 from bpnn.teaching.calculator.conventions import Conventions
 from bpnn.teaching.diagram import compact_diagram
@@ -27,6 +28,7 @@ from bpnn.ui.test.canvas import canvas, drawing
 from bpnn.ui.test.state import MAX_CELL, TestScreen, work
 
 SOURCES = {"grid": "Click", "draw": "Draw", "example": "Test picture"}
+_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def _shape(screen: TestScreen, size: int) -> str:
@@ -84,8 +86,8 @@ def _answer(model: Model, origin: str, x: Array | None, prompt: str, truth: str 
     cards = [answer_card("Your network", origin, model, x, prompt, truth)]
     if x is not None and is_drawable(model.network):
         with suppress(InputError):  # the card says why
-            levels = [x.ravel(), *(y[0] for y in ask(model, x).trace.y)]
-            cards.append(compact_diagram(model.network.weights, levels, model.classes, 260))
+            levels = [x.ravel(), *(y[0] for y in trace_of(model, x).y)]
+            cards.append(compact_diagram(model.network.weights, levels, model.output_names, 260))
     panel("answer", views("test").side_by_side(cards, ""))
 
 
@@ -101,10 +103,27 @@ def _offer_calculator(screen: TestScreen, model: Model, x: Array, truth: str) ->
         )
 
 
+def test_drawing(screen: TestScreen, model: Model | None, origin: str, offer_training: Callable[[], None]) -> None:
+    with st.container(horizontal=True, gap="medium", key="input-and-answers"):
+        with st.container(width=280):
+            canvas(screen, "drawing", lambda: screen.change(drawing=as_bitmap(drawing("drawing"))))
+        with st.container(key="answers"):
+            if model:
+                x = as_inputs(screen.state.drawing) if screen.state.drawing else None
+                _answer(model, origin, x, f"Draw something new. It has learned {', '.join(model.classes)}.")
+            offer_training()
+
+
+def _plain_inputs(model: Model) -> dict[str, str]:
+    count = model.network.sizes[0]
+    names = [f"x{n}".translate(_LOWERED) for n in range(1, count + 1)] if count > 1 else ["x"]
+    return dict.fromkeys(names, "0") | {names[0]: "1"}
+
+
 def test_row(screen: TestScreen, model: Model | None, origin: str, offer_training: Callable[[], None]) -> None:
     if model:
         columns = model.encoding.columns if model.encoding else ()
-        usual = {column.name: column.typical_cell for column in columns} or {"x₁": "1", "x₂": "0"}
+        usual = {column.name: column.typical_cell for column in columns} or _plain_inputs(model)
         changed = dict(screen.state.typed)
         typed = {name: changed.get(number, text) for number, (name, text) in enumerate(usual.items())}
 

@@ -8,11 +8,13 @@ from pydantic import Field, model_validator
 
 from bpnn.arrays import Array
 from bpnn.data.demo import Pixels
+from bpnn.data.drawings import Bitmap
 from bpnn.data.kinds import KindName
 from bpnn.data.tables.layout import MAX_COLUMNS
 from bpnn.errors import InputError
 from bpnn.formats.checked import Checked
 from bpnn.inference import as_bytes, as_input
+from bpnn.ui.framework.canvas import CanvasName, Strokes
 from bpnn.ui.framework.screen import Screen
 from bpnn.ui.framework.tab import Work, private
 from bpnn.ui.runs.experiments import Experiment
@@ -20,11 +22,10 @@ from bpnn.ui.runs.experiments import Experiment
 if TYPE_CHECKING:
     from bpnn.data.digits import Stages
 
-MAX_CELL, MAX_STROKES, MAX_CORRECTIONS = 200, 200, 10
+MAX_CELL, MAX_CORRECTIONS = 200, 10
 
 Greys = Annotated[str, Field(pattern="^[A-Za-z0-9+/]{1046}==$")]  # 784 bytes in base 64
 TypedRow = Annotated[tuple[tuple[int, Annotated[str, Field(max_length=MAX_CELL)]], ...], Field(max_length=MAX_COLUMNS)]
-Strokes = Annotated[tuple[tuple[tuple[int, int], ...], ...], Field(max_length=MAX_STROKES)]
 
 
 def as_greys(pixels: Array) -> str:
@@ -67,6 +68,7 @@ class TestState(Checked):
     picture: Picture | None = None
     shape_from: Literal["grid", "draw", "example"] = "grid"
     grid: Pixels = ""
+    drawing: Bitmap | None = None  # for a network of the student's own classes
     example: int = Field(1, ge=1, le=10_000, title="Test picture", description="None of these was used for training.")
     typed: TypedRow = ()
     centring: bool = Field(
@@ -95,7 +97,7 @@ class TestWork(Checked):
 
     __test__ = False
 
-    strokes: dict[Literal["digit", "shape"], Strokes] = Field(default_factory=dict)  # by canvas
+    strokes: dict[CanvasName, Strokes] = Field(default_factory=dict)  # by canvas
     pictures: dict[Literal["draw", "photo"], Picture | None] = Field(default_factory=dict)
     grids: dict[Literal["grid", "draw"], Pixels] = Field(default_factory=dict)
     rows: dict[KindName, TypedRow] = Field(default_factory=dict)  # for the other kinds of data
@@ -113,11 +115,8 @@ def take_in_link(screen: TestScreen) -> None:
     state, own = screen.state, work().state
     pictures = {} if state.digit_from == "example" else {state.digit_from: state.picture}
     grids = {} if state.shape_from == "example" else {state.shape_from: state.grid}
-    strokes = {
-        canvas: drawn
-        for canvas, drawn in own.strokes.items()
-        if (state.digit_from if canvas == "digit" else state.shape_from) != "draw"
-    }
+    replaced = {"digit": state.digit_from == "draw", "shape": state.shape_from == "draw", "drawing": state.drawing}
+    strokes = {canvas: drawn for canvas, drawn in own.strokes.items() if not replaced[canvas]}
     work().change(
         pictures=own.pictures | pictures, grids=own.grids | grids, strokes=strokes, network_is_own=False, corrections=()
     )

@@ -1,17 +1,18 @@
 """Several runs on one chart, with the settings that differ."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
 from bpnn.errors import InputError
+from bpnn.fitting.history import SPLIT_NAMES, SplitName
 from bpnn.fitting.recipe import Recipe
 from bpnn.fitting.run import Run
 from bpnn.pool.budget import MAX_KEPT_RUNS, check_budget
 from bpnn.pool.job import Job
-from bpnn.ui.charts.curves import comparison_chart
+from bpnn.ui.charts.curves import comparison_chart, merit_name, merit_text
 from bpnn.ui.framework.components import chart, notice, views
 from bpnn.ui.framework.screen import row
 from bpnn.ui.framework.tab import held
@@ -19,6 +20,28 @@ from bpnn.ui.runs.experiments import DATA_NAMES, DataChoice, Experiment
 from bpnn.ui.runs.live import current_history, is_running, live
 from bpnn.ui.runs.student import student
 from bpnn.ui.train.state import SideRuns, TrainScreen, forget, keep, rebuild_kept
+
+_NO_RANKS = "These runs learn different things, so they are not ranked."
+_ADVICE = {
+    "train": "That favours learning by heart: switch on Validation in Settings to rank by examples that are held out. "
+    "Do not choose by the test figure, or it no longer tells how new examples will go.",
+    "validation": "Choose by that, and only report the test figure. A run without validation has no rank.",
+}
+
+
+def ranks(runs: Mapping[str, Run], split: SplitName) -> dict[str, int]:
+    """By accuracy or R² on that split. Equal figures share a rank."""
+    merits = {
+        name: run.history[-1].scores[split].merit
+        for name, run in runs.items()
+        if split in run.history[-1].scores and run.stop != "diverged"
+    }
+    return {name: 1 + sum(other > own for other in merits.values()) for name, own in merits.items()}
+
+
+def _task(choice: DataChoice) -> Hashable:
+    """Runs on one table can be ranked though they leave out different columns."""
+    return (choice.table.digest, student().uploads.settings(choice.table)["Label"]) if choice.table else choice
 
 
 def differences(experiments: Sequence[Experiment]) -> dict[str, list[str]]:
@@ -43,7 +66,7 @@ def differences(experiments: Sequence[Experiment]) -> dict[str, list[str]]:
 def _data_names(choices: Sequence[DataChoice]) -> list[str]:
     """Different contents under one name are numbered."""
     names = [choice.table.name if choice.table else DATA_NAMES[choice.kind] for choice in choices]
-    contents = [choice.table.digest if choice.table else choice.demo for choice in choices]
+    contents = [choice.table.digest if choice.table else choice for choice in choices]
     versions = {
         name: list(dict.fromkeys(c for n, c in zip(names, contents, strict=True) if n == name)) for name in names
     }
@@ -116,22 +139,30 @@ def compare(screen: TrainScreen, job: Job | None) -> None:
         [one for _, one in named.values()],
     )
 
+    has_one_task = len({_task(experiment.data) for experiment, _ in named.values()}) == 1
+
     def draw() -> None:
         runs = {name: _as_it_stands(one) for name, (_, one) in named.items()}
-        losses, accuracies = st.columns(2, gap="medium")
+        split: SplitName = "validation" if any(run.history[-1].validation for run in runs.values()) else "train"
+        losses, merits = st.columns(2, gap="medium")
         with losses:
-            chart("compare-loss", comparison_chart(runs, "loss"))
-        with accuracies:
-            chart("compare-accuracy", comparison_chart(runs, "accuracy"))
+            chart("compare-loss", comparison_chart(runs, "train", "loss"))
+        with merits:
+            chart("compare-accuracy", comparison_chart(runs, split, "merit"))
+        merit = " or ".join(dict.fromkeys(map(merit_name, runs.values())))
+        ranked_by, places = f"{SPLIT_NAMES[split]} {merit}", ranks(runs, split) if has_one_task else {}
         rows = [
             (
                 name,
+                places.get(name, "–"),
                 *(values[n] for values in differing.values()),
                 "diverged" if run.stop == "diverged" else f"{run.history[-1].train.loss:.4g}",
-                f"{run.history[-1].test.accuracy:.1%}",
+                *(merit_text(score) if (score := getattr(run.history[-1], one)) else "–" for one in (split, "test")),
             )
             for n, (name, run) in enumerate(runs.items())
         ]
-        st.html(views("shell").table(("", *differing, "Training loss", "Test accuracy"), rows))
+        headings = "", "Rank", *differing, "Training loss", ranked_by[0].upper() + ranked_by[1:], f"Test {merit}"
+        st.html(views("shell").table(headings, rows))
+        st.caption(f"Ranked by {ranked_by}. {_ADVICE[split]}" if has_one_task else _NO_RANKS)
 
     live(jobs, draw, is_running(jobs))

@@ -5,13 +5,16 @@ from typing import Any
 
 import streamlit as st
 
+from bpnn.data.defaults import TEXTBOOK_XOR
+from bpnn.data.kinds import KINDS
 from bpnn.fitting.recipe import Recipe
 from bpnn.pool.job import Job
 from bpnn.ui.framework.boxes import number_box
 from bpnn.ui.framework.screen import declared_options, row
 from bpnn.ui.runs.experiments import DATA_NAMES, DataChoice
-from bpnn.ui.runs.plans import PACES
+from bpnn.ui.runs.plans import PACES, kinds_in_use
 from bpnn.ui.runs.student import pool
+from bpnn.ui.train import sketching
 from bpnn.ui.train import state as actions
 from bpnn.ui.train.state import TrainScreen
 
@@ -20,20 +23,53 @@ _PACE_NAMES = {
 }
 
 
-def main_controls(screen: TrainScreen, job: Job | None, running: bool) -> None:
-    with row(vertical_alignment="center"):
-        if screen.shows("data"):
+def _group(kind: str) -> str:
+    return KINDS[kind].group or KINDS[kind].title
+
+
+def _choose_group(screen: TrainScreen) -> None:
+    def turn_to(group: str) -> None:
+        latest_first = [*reversed(kinds_in_use()), *KINDS]
+        actions.choose_data(screen, next(kind for kind in latest_first if _group(kind) == group))
+
+    groups = list(dict.fromkeys(map(_group, KINDS)))
+    options = {"label": "Data", "label_visibility": "collapsed", "options": groups, "wrap": True}
+    screen.bound(st.segmented_control, "group", _group(screen.state.data.kind), turn_to, **options)
+
+
+def data_controls(screen: TrainScreen) -> None:
+    """What only some data need. The demo and MNIST need none."""
+    choice = screen.state.data
+    if not (KINDS[choice.kind].group or choice.curve):
+        return
+    with row(vertical_alignment="center", gap="medium"):
+        if KINDS[choice.kind].group and screen.shows("data"):
             screen.bound(
-                st.segmented_control,
+                st.pills,
                 "data",
-                screen.state.data.kind,
+                choice.kind,
                 partial(actions.choose_data, screen),
-                label="Data",
+                label="Which data",
                 label_visibility="collapsed",
-                options=list(DATA_NAMES),
+                options=[kind for kind in KINDS if _group(kind) == _group(choice.kind)],
                 format_func=DATA_NAMES.get,
                 wrap=True,
             )
+        if choice.curve:
+            sketching.curve_controls(screen)
+        if choice.takes_points:
+            sketching.pen_controls(screen)
+        if choice.kind == "xor":
+            help = "Two hidden sigmoid neurons and one output, as in the books. Some seeds get stuck."
+            screen.button(
+                "The textbook's 2-2-1", partial(actions.start_with, screen, TEXTBOOK_XOR), help, type="tertiary"
+            )
+
+
+def main_controls(screen: TrainScreen, job: Job | None, running: bool) -> None:
+    with row(vertical_alignment="center"):
+        if screen.shows("data"):
+            _choose_group(screen)
         _main_button(screen, job, running)
         if actions.is_outdated(screen.state):
             screen.button(

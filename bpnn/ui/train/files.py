@@ -21,8 +21,11 @@ def _kind_of(model: Model) -> str:
     if model.encoding:
         return "table"
     for name, kind in KINDS.items():
-        is_its_plane = model.data_name == kind.title and model.network.sizes[0] == 2
-        if model.image_shape in kind.image_shapes or (is_its_plane and not kind.image_shapes):
+        fits = (model.image_shape == (28, 28)) if name == "drawings" else not (model.image_shape or kind.image_shapes)
+        if model.data_name == kind.title and fits:
+            return name
+    for name, kind in KINDS.items():
+        if model.image_shape in kind.image_shapes and model.classes:
             return name
     raise InputError("The Test page has no way to give this network its inputs. It can still be used from Python.")
 

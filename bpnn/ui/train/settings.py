@@ -1,5 +1,6 @@
 """The settings for the next run, and the demo's pictures."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -8,6 +9,7 @@ import streamlit as st
 
 from bpnn.data.defaults import retuned
 from bpnn.data.demo import Demo, standard_demo
+from bpnn.errors import InputError
 from bpnn.fitting.recipe import Recipe
 from bpnn.formats.numbers import parse_layers
 from bpnn.pool.budget import MAX_SECONDS, MAX_WEIGHTS
@@ -16,10 +18,12 @@ from bpnn.ui.framework.components import notice, views
 from bpnn.ui.framework.screen import row
 from bpnn.ui.framework.tab import held, private
 from bpnn.ui.runs.plans import Plans, usual_recipe
+from bpnn.ui.runs.student import student
 from bpnn.ui.train.state import TrainScreen, start
 
 _CHOICES = ("activation", "output", "loss", "optimizer", "schedule")
-_NUMBERS = ("rate", "batch", "epochs", "tolerance", "seed", "initial_scale", "l2", "train_size")
+_SWITCHES = ("biases", "validation", "augment", "one_output")
+_NUMBERS = ("momentum", "rate", "batch", "epochs", "tolerance", "seed", "initial_scale", "l2", "train_size")
 
 
 @dataclass
@@ -31,13 +35,25 @@ class Retuning:
 
 
 def settings(screen: TrainScreen) -> None:
-    kind = screen.state.data.kind
+    choice, recipe, data = screen.state.data, screen.state.recipe, None
+    with suppress(InputError):  # the page has said why
+        data = student().data(choice).dataset
 
     def put(name: str, value: Any) -> None:
         before = screen.state.recipe
-        screen.change(recipe=retuned(kind, before, **{name: value}))
+        screen.change(recipe=retuned(choice.kind, before, **{name: value}))
         moved = {other: old for other, old in before if other != name and getattr(screen.state.recipe, other) != old}
         held(Retuning).replaced, held(Retuning).result = moved, screen.state.recipe
+
+    def applies(name: str) -> bool:
+        """One that is at fault stays in sight, so that it can be mended."""
+        return {
+            "momentum": recipe.optimizer == "momentum",
+            "batch": not choice.takes_points,
+            "output": not (data and data.quantities and recipe.output == "linear"),
+            "augment": recipe.augment or bool(data and data.distort),
+            "one_output": recipe.one_output or bool(data and len(data.classes) == 2),
+        }.get(name, True)
 
     def restore() -> None:
         screen.refused.clear()
@@ -56,13 +72,14 @@ def settings(screen: TrainScreen) -> None:
             **declared,
         )
         for name in _CHOICES:
-            screen.control(st.selectbox, f"recipe.{name}", partial(put, name), width=160)
+            if applies(name):
+                screen.control(st.selectbox, f"recipe.{name}", partial(put, name), width=160)
         for name in _NUMBERS:
-            number_field(screen, f"recipe.{name}", partial(put, name), width=160)
+            if applies(name):
+                number_field(screen, f"recipe.{name}", partial(put, name), width=160)
     with row(vertical_alignment="center", gap="medium"):
-        screen.control(st.toggle, "recipe.biases")
-        if kind == "mnist":
-            screen.control(st.toggle, "recipe.augment")
+        for name in filter(applies, _SWITCHES):
+            screen.control(st.toggle, f"recipe.{name}", partial(put, name))
         screen.button("Start with these settings", partial(start, screen), "Replaces any run on this data.")
         screen.button("Usual settings", restore, "Go back to the settings that work for this data.")
     with row(vertical_alignment="center"):

@@ -31,6 +31,9 @@ class TrainState(Checked):
     kept: tuple[Experiment, ...] = Field((), max_length=MAX_KEPT_RUNS)
     view: Literal["results", "settings", "layers", "compare", "demo", "files"] = "results"
     cell: tuple[int, int] | None = None  # of the confusion matrix
+    pen: int = Field(
+        0, ge=-1, le=2, title="Pen", description="What a click on the picture does."
+    )  # a class, or −1 to erase
 
     @property
     def data_choices(self) -> list[DataChoice]:
@@ -82,14 +85,15 @@ def preview(screen: TrainScreen) -> Job:
 
 def is_outdated(state: TrainState) -> bool:
     """Whether the data or the settings have changed since the run began."""
-    return state.run is not None and (state.run.data, state.run.recipe.as_begun()) != (state.data, state.recipe)
+    run = state.run
+    return run is not None and (run.data.from_the_start(), run.recipe.as_begun()) != (state.data, state.recipe)
 
 
 def choose_data(screen: TrainScreen, kind: str) -> None:
     _keep_plan(screen)
     held(SideRuns).before_rewind = ()
     screen.refused.clear()
-    screen.change(**dict(plan(kind)), cell=None)
+    screen.change(**dict(plan(kind)), cell=None, pen=0)
 
 
 def _install(screen: TrainScreen, job: Job) -> Job:
@@ -108,6 +112,12 @@ def _begun(screen: TrainScreen) -> Job:
 
 def start(screen: TrainScreen) -> None:
     pool().play(_begun(screen))
+
+
+def start_with(screen: TrainScreen, recipe: Recipe) -> None:
+    screen.refused.clear()
+    screen.change(recipe=recipe, pace="rapid")
+    start(screen)
 
 
 def rebuild_kept(screen: TrainScreen) -> None:
@@ -166,7 +176,8 @@ def train_further(screen: TrainScreen, job: Job) -> None:
 
 
 def rewind(screen: TrainScreen, job: Job) -> None:
-    again = Job(job.data, job.run.recipe.as_begun(), student().is_present)
+    data = student().data(Experiment.of(job).data.from_the_start()) if job.data.dataset.stays is not None else job.data
+    again = Job(data, job.run.recipe.as_begun(), student().is_present)
     _install(screen, again)
     held(SideRuns).before_rewind = job.run.history
 

@@ -2,13 +2,15 @@
 
 import streamlit as st
 
+from bpnn.data.tables.encoding import TableDataset
 from bpnn.fitting.dataset import Dataset
 from bpnn.fitting.diagnosis import is_guessing
-from bpnn.fitting.history import SAMPLE_ROWS, Point
+from bpnn.fitting.history import SAMPLE_ROWS, SPLIT_NAMES, Point
 from bpnn.fitting.run import Run
+from bpnn.fitting.scores import guessing
 from bpnn.pool.job import Job
 from bpnn.training import why_it_stopped
-from bpnn.ui.charts.curves import layer_chart, run_chart
+from bpnn.ui.charts.curves import error_text, layer_chart, merit_name, merit_text, run_chart
 from bpnn.ui.charts.inside import show_inside
 from bpnn.ui.framework.components import chart, panel, views
 from bpnn.ui.framework.tab import held
@@ -29,37 +31,54 @@ def _status(run: Run, job: Job) -> str:
 
 
 def _tone(run: Run, job: Job) -> str:
-    if job.failure or run.stop == "diverged" or (run.stop == "epochs" and is_guessing(run)):
+    if job.failure or run.stop == "diverged" or is_guessing(run):
         return "notice problem"
     return "stopped" if run.stop else ""
 
 
-def _measured_on(point: Point, data: Dataset) -> str:
-    is_sample = point.test.rows < len(data.test) or point.train.rows == SAMPLE_ROWS < len(data.train)
-    counts = f"{point.train.rows:,} training and {point.test.rows:,} test examples"
-    if point.sampled:
-        return f"Measured on {counts}; the curves, on a sample."
-    return f"Measured on a sample of {counts}; at the end, on all." if is_sample else f"Measured on {counts}."
+def _figures(run: Run, point: Point, data: Dataset) -> list[tuple[str, str, str]]:
+    figures: list[tuple[str, str, str]] = [("Training loss", f"{point.train.loss:.4g}".replace("inf", "∞"), "train")]
+    for split, score in point.scores.items():
+        figures.append((f"{SPLIT_NAMES[split].capitalize()} {merit_name(run)}", merit_text(score), split))
+    if len(data.quantities) == 1:
+        split, score = list(point.scores.items())[-1]
+        figures.append((f"{SPLIT_NAMES[split].capitalize()} RMSE", error_text(score.rmses[0]), split))
+    return figures
+
+
+def _measured_on(run: Run, point: Point, data: Dataset) -> str:
+    *others, last = (f"{score.rows:,} {SPLIT_NAMES[split]}" for split, score in point.scores.items())
+    counts = f"{', '.join(others)} and {last} examples" if others else f"{last} examples"
+    rows = [score.rows for score in point.on_curve.scores.values()]
+    if SAMPLE_ROWS not in rows or max(len(data.train), len(data.test)) == SAMPLE_ROWS:
+        sentences = [f"Measured on {counts}."]
+    elif point.as_usual:
+        sentences = [f"Measured on {counts}; the curves, on a sample."]
+    else:
+        sentences = [f"Measured on a sample of {counts}; at the end, on all."]
+    if run.recipe.validation and not point.validation:
+        sentences.append("They are too few to spare any for validation.")
+    return " ".join(sentences if point.test else [*sentences, "None is set aside for a test."])
 
 
 def watch(job: Job) -> None:
     run, data = job.run, job.data.dataset
-    history = current_history(run, job)
-    html = views("train").status(
-        share_done(run),
-        _status(run, job),
-        _tone(run, job),
-        history[-1],
-        run.network.sizes,
-        _measured_on(history[-1], data),
+    history, ghost = current_history(run, job), held(SideRuns).before_rewind
+    about, baseline = _measured_on(run, history[-1], data), None
+    if isinstance(data, TableDataset) and data.classes:  # the other data have classes of about one size
+        baseline = guessing(data.train, data.test if len(data.test) else data.train)
+        about += f" Always guessing the commonest class gets {baseline:.1%}."
+    figures = _figures(run, history[-1], data)
+    panel(
+        "status",
+        views("train").status(share_done(run), _status(run, job), _tone(run, job), figures, run.network.sizes, about),
     )
-    panel("status", html)
     curves, inside = st.columns([9, 11], gap="medium")
     with curves:
-        chart("loss", run_chart(run, history, "loss", held(SideRuns).before_rewind, height=200))
-        chart("accuracy", run_chart(run, history, "accuracy", held(SideRuns).before_rewind, height=140))
+        chart("loss", run_chart(run, history, "loss", ghost, height=200))
+        chart("accuracy", run_chart(run, history, "merit", ghost, height=140, baseline=baseline))
     with inside:
-        show_inside("inside", run, data, 350)
+        show_inside("inside", run, job.data, 350)
 
 
 def layers(job: Job) -> None:
