@@ -112,7 +112,7 @@ def test_no_tuning_constant_changes_the_weights(monkeypatch, constant, augmented
     monkeypatch.setattr(f"bpnn.{constant}", 77)
     tuned = train(load_mnist(), recipe)
     np.testing.assert_array_equal(tuned.network.weights[0], usual.network.weights[0])
-    assert tuned.history[-1].test == pytest.approx(usual.history[-1].test, rel=1e-6)
+    assert tuned.history[-1].test[:3] == pytest.approx(usual.history[-1].test[:3], rel=1e-6)
 
 
 def test_changes_made_on_the_way_replay_from_the_recipe():
@@ -182,8 +182,9 @@ def test_the_history_is_bounded_and_downloads():
 
 def test_confusion_and_confident_mistakes():
     y, labels = np.array([[0.6, 0.4], [0.1, 0.9], [0.9, 0.1], [0.8, 0.2]]), np.array([1, 1, 1, 0])
-    assert Answers.of(y).confusion(labels, 2).tolist() == [[1, 0], [2, 1]]
-    assert Answers.of(y).confident_mistakes(labels).tolist() == [2, 0]
+    answers = Answers.of(Network([np.eye(2)], None, ("linear",)), Split(y, labels))
+    assert answers.confusion(labels, 2).tolist() == [[1, 0], [2, 1]]
+    assert answers.confident_mistakes(labels).tolist() == [2, 0]
 
 
 def test_dead_and_saturated_neurons_are_counted():

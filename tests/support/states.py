@@ -4,7 +4,9 @@ import base64
 
 from hypothesis import strategies as st
 
+from bpnn.data.curves import Curve
 from bpnn.data.demo import standard_demo
+from bpnn.data.dots import Dots
 from bpnn.fitting.recipe import Recipe
 from bpnn.formats.checked import choices_of
 from bpnn.formats.links import Note
@@ -59,6 +61,8 @@ recipes = st.builds(
     activation=any_of(Recipe, "activation"),
     optimizer=any_of(Recipe, "optimizer"),
     rate=rates,
+    momentum=st.floats(0, 0.999),
+    validation=st.booleans(),
     seed=seeds,
     batch=st.integers(0, 99),
     initial_scale=st.floats(0, 1000),
@@ -72,8 +76,18 @@ demos = st.builds(
     st.integers(0, 8),
     st.text(max_size=14),
 )
+dots = st.builds(
+    Dots(all=()).adding, st.lists(st.tuples(st.floats(-2, 2), st.floats(-2, 2)), max_size=9), st.integers(0, 2)
+)
 sources = (
-    st.sampled_from(["mnist", "xor", "circles", "spiral", "table"]).map(DataChoice.standard)
+    st.sampled_from(["mnist", "xor", "circles", "spiral", "encoder", "drawings", "table"]).map(DataChoice.standard)
+    | st.builds(DataChoice, kind=st.just("points"), dots=dots)
+    | st.builds(
+        DataChoice,
+        kind=st.just("curve"),
+        dots=dots,
+        curve=st.builds(Curve, shape=any_of(Curve, "shape"), noise=st.floats(0, 0.5)),
+    )
     | st.builds(DataChoice, kind=st.just("demo"), demo=demos)
     | st.builds(
         DataChoice,

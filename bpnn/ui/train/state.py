@@ -31,8 +31,8 @@ class TrainState(Checked):
     kept: tuple[Experiment, ...] = Field((), max_length=MAX_KEPT_RUNS)
     view: Literal["results", "settings", "layers", "compare", "demo", "files"] = "results"
     cell: tuple[int, int] | None = None  # of the confusion matrix
-    pen: int = Field(
-        0, ge=-1, le=2, title="Pen", description="What a click on the picture does."
+    pen: Literal[-1, 0, 1, 2] = Field(
+        0, title="Pen", description="What a click on the picture does."
     )  # a class, or −1 to erase
 
     @property
