@@ -1,5 +1,5 @@
 from bpnn.teaching.calculator.steps import all_steps
-from bpnn.ui.calculator import editor, files, state, stepper, tools, updates
+from bpnn.ui.calculator import editor, exercise, files, state, stepper, tools, updates
 from bpnn.ui.framework.frame import page
 from bpnn.ui.framework.screen import lazy_tabs
 
@@ -11,6 +11,7 @@ VIEWS = {
     "solution": "Whole solution",
     "code": "Show the code",
     "files": "Save and load",
+    "exercise": "Make it an exercise",
 }
 CONTROLS = {"presets": "Examples", "guessing": "Guess first", **VIEWS}
 
@@ -39,3 +40,5 @@ with page(
             tools.code(steps[stepper.position(screen.state, steps)].phase)
         case "files":
             files.files(screen)
+        case "exercise":
+            exercise.make_it_an_exercise(screen)

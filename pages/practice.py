@@ -1,6 +1,7 @@
-from bpnn.ui import practice
+from bpnn.teaching.practice.state import PracticeState
 from bpnn.ui.framework.frame import page
 from bpnn.ui.framework.screen import lazy_tabs
+from bpnn.ui.practice import choosing, solving, worksheets
 
 VIEWS = {"solve": "Solve it", "worksheets": "Worksheets for a class"}
 CONTROLS = {
@@ -11,11 +12,10 @@ CONTROLS = {
     "worksheets": "Worksheets",
 }
 
-with page(
-    "practice", practice.PracticeState, "Work it out on a pocket calculator, then press Check.", CONTROLS
-) as screen:
-    practice.choose(screen)
+with page("practice", PracticeState, "Work it out on a pocket calculator, then press Check.", CONTROLS) as screen:
+    choosing.arrive(screen)
+    choosing.choose(screen)
     if screen.shows("worksheets") and lazy_tabs(screen, VIEWS) == "worksheets":
-        practice.worksheets(screen)
+        worksheets.worksheets(screen)
     else:
-        practice.solve_it(screen)
+        solving.solve_it(screen)

@@ -11,7 +11,7 @@ import sys
 
 import click
 
-from bpnn.cli import predict, step, train
+from bpnn.cli import predict, step, train, worksheets
 from bpnn.errors import InputError
 
 
@@ -28,7 +28,7 @@ def main() -> None:
         sys.exit(f"bpnn: {' '.join(str(error).split())}")
 
 
-@click.group(invoke_without_command=True, commands=[train.train, predict.predict, step.step])
+@click.group(invoke_without_command=True, commands=[train.train, predict.predict, step.step, worksheets.worksheets])
 @click.option("--host", default="127.0.0.1", show_default=True, help="Use 0.0.0.0 to serve a room.")
 @click.option("--port", default=8501, show_default=True, type=click.IntRange(1, 65535))
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")

@@ -88,7 +88,7 @@ def _link_2(link: Json) -> Json:
             state["drawing"] = None
             state["network"] = state["network"] and _experiment_2(state["network"])
         case "practice":
-            state["problem"] = _problem_2(state["problem"])
+            state |= {"problem": _problem_2(state["problem"]), "own": None}
     return {**link, "state": state}
 
 

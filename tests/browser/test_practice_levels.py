@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from bpnn.teaching.practice.exercises import generate
-from bpnn.teaching.practice.questions import SLIPS
+from bpnn.teaching.practice.levels import generate
+from bpnn.teaching.practice.slips import SLIPS
 from tests.support.browser import box, click, refresh
 from tests.teaching.practice.test_several_updates import epoch_by_hand, momentum_by_hand
 

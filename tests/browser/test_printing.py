@@ -2,7 +2,8 @@ import re
 
 import pytest
 
-from bpnn.teaching.practice.exercises import LEVELS
+from bpnn.teaching.practice.assignment import Assignment
+from bpnn.teaching.practice.levels import LEVELS
 from bpnn.teaching.practice.names import MAX_NAME
 from bpnn.teaching.practice.worksheets import Worksheets
 
@@ -16,7 +17,7 @@ SMALLEST_TYPE = """() => Math.min(...[...document.querySelectorAll('body *:not(s
 @pytest.mark.parametrize("level", LEVELS)
 def test_each_student_gets_one_named_and_legible_page(browser, level, kind):
     with browser.new_page(viewport={"width": NARROWEST, "height": 900}) as page:
-        page.set_content(getattr(Worksheets(level, 1, NAMES), kind)())
+        page.set_content(getattr(Worksheets(Assignment(level=level), 1, NAMES), kind)())
         page.emulate_media(media="print")
         for paper in ("A4", "Letter"):
             assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == len(NAMES), paper

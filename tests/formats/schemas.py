@@ -10,7 +10,8 @@ from bpnn.formats.migrations import DRAWINGS_FILE, LINK, PROBLEM_FILE, SAVED_NET
 from bpnn.storage import About
 from bpnn.teaching.calculator.problem import Problem
 from bpnn.teaching.calculator.problem_file import Shown
-from bpnn.ui.practice import PracticeWork
+from bpnn.ui.calculator.exercise import Asking
+from bpnn.ui.practice.choosing import PracticeWork
 from bpnn.ui.runs.plans import Plans
 from bpnn.ui.test.state import TestWork
 from bpnn.ui.train.drawings import Sketchpad
@@ -18,7 +19,7 @@ from tests.support.states import MODELS
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 STORED = {
-    LINK: [Note, *MODELS.values(), Plans, PracticeWork, TestWork, Sketchpad],
+    LINK: [Note, *MODELS.values(), Asking, Plans, PracticeWork, TestWork, Sketchpad],
     PROBLEM_FILE: [Problem, Shown],
     SAVED_NETWORK: [About],
     DRAWINGS_FILE: [Drawings],

@@ -16,14 +16,14 @@ from bpnn.teaching.descent.race import MAX_RATE, RACERS, STEPS
 from bpnn.teaching.labs import LABS
 from bpnn.teaching.perceptron import neurons
 from bpnn.teaching.perceptron.rule import MAX_UPDATES
-from bpnn.teaching.practice.exercises import LEVELS, generate
+from bpnn.teaching.practice.levels import LEVELS, generate
+from bpnn.teaching.practice.state import PracticeState
 from bpnn.teaching.sigmoid import Neuron
 from bpnn.ui.calculator.state import CalculatorState
 from bpnn.ui.descent.state import DescentState
 from bpnn.ui.home import HomeState
 from bpnn.ui.labs import LabState
 from bpnn.ui.perceptron.state import PerceptronState
-from bpnn.ui.practice import PracticeState
 from bpnn.ui.runs.experiments import DataChoice, Experiment
 from bpnn.ui.runs.tables import TableFile
 from bpnn.ui.sigmoid import SigmoidState

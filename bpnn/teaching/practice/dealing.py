@@ -1,12 +1,16 @@
 """Random problems with short numbers. Teachers reprint worksheets from a seed, so the draws never change."""
 
+import math
 import random
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
+from bpnn.teaching.calculator.problem import Problem
+
 Fields = dict[str, Any]  # of a problem
 EPOCH_ROWS = 4
+LEAST_VARIANTS = 1000
 _WHOLE_TENTHS = [n for n in range(-9, 10) if n]
 _TENTHS = [n / 10 for n in _WHOLE_TENTHS]
 
@@ -78,3 +82,19 @@ def _is_worth_doing(rows: dict[tuple[float, ...], float], weights: list[float], 
         errors.append(error := t - (at_zero if u == 0 else u > 0))
         weights = [w + rate * error * signal for w, signal in zip(weights, (*x, 1), strict=True)]
     return 0 in sums and errors.count(0) == 1 and {1, -1} <= set(errors)
+
+
+def near(dice: Dice, problem: Problem) -> Fields:
+    """Other weights and biases of the same size. Each moves by up to five steps, which are tenths if it is about 1."""
+    count, finer = sum(len(row) for rows in (*problem.weights, problem.biases or ()) for row in rows), 0
+    while (10 ** (finer + 1)) ** count < LEAST_VARIANTS:  # one or two weights need smaller steps
+        finer += 1
+    moves = range(-5 * 10**finer, 5 * 10**finer + 1)
+
+    def moved(rows: Sequence[Sequence[float]]) -> list[list[float]]:
+        size = max(abs(number) for row in rows for number in row) or 1
+        step = 10.0 ** (math.floor(math.log10(max(size / 2, 1e-4))) - finer)
+        # A weight of 0 would hide slips, so it takes one step more.
+        return [[round(number + step * dice.pick(moves), 10) or round(step, 10) for number in row] for row in rows]
+
+    return {"weights": list(map(moved, problem.weights)), "biases": problem.biases and moved(problem.biases)}

@@ -1,55 +1,35 @@
 """The numbers that a student can be asked for, each with the right rule and the usual slips.
 
 The right answers come from the engine. A rule here works from the student's own earlier answers instead, which is
-what follow-through credit and a diagnosis need.
+what follow-through credit and a diagnosis need. Every number is as the problem's conventions write it, so "b o1" may
+be a threshold. A right rule also takes arrays, to work the problem many times at once.
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any, Protocol
 
 import numpy as np
 
-from bpnn.activations import sigmoid, sigmoid_slope
+from bpnn.activations import ACTIVATIONS, THRESHOLDS, threshold_name
+from bpnn.losses import share_of_square
 from bpnn.teaching.calculator.conventions import Conventions
 from bpnn.teaching.calculator.problem import Problem
 from bpnn.teaching.calculator.solution import solve
 from bpnn.teaching.calculator.trajectory import Trajectory
-from bpnn.teaching.calculator.updating import Updating, one_offset, one_weight
 from bpnn.teaching.calculator.working import Line, Working, slope_at
 
-Values = Mapping[str, float]  # the problem's cells and the answers so far, by name
-Rule = Callable[[Values], float]
-
 CONVENTIONS = Conventions(delta="plus", offset="bias", written="sums", decimals=4)
+ROUNDING = 0.51e-4  # of one number to four decimals, and a little to spare
 
-SLIPS = {
-    "bias": "The bias is missing from the sum.",
-    "no-slope": "The slope f′ is missing.",
-    "slope-of-y": "The slope was taken at y instead of at u. y is already f(u), so f′ is just y·(1 − y).",
-    "sign": "A sign is the wrong way round.",
-    "factor-2": "There is a factor of 2 too many. The loss here has a ½, which cancels the square's 2.",
-    "transposed": "The weights are transposed: from and to have changed places.",
-    "no-rate": "The learning rate is missing.",
-    "updated-weights": "The new weights were used. All the δs come from the old weights, before any update.",
-    "not-updated": "This is the old value: it was not updated. Take η times its gradient away from it.",
-    "first-weights": "The starting weights were used. Each row goes on from the new weights of the row above.",
-    "tie": "Here u is exactly 0. Look at what the problem says y is then.",
-    "minus-one": "A step neuron gives 1 or 0, never −1.",
-    "y-minus-t": "This is y − t. The error is t − y.",
-    "error-of-u": "This is t − u. The error comes from the output: t − y.",
-    "no-input": "The input is missing. A weight changes by η·e times its own input.",
-    "needless-update": "The error is 0 in this row, so nothing changes.",
-    "unchanged": "This is the old value: its change was not added.",
-    "change-subtracted": "The change was taken away. It has its sign already, so add it.",
-    "no-momentum": "The momentum term is missing. Add m times the previous change.",
-    "no-m": "The whole previous change was added. Only m times it carries over.",
-    "momentum-sign": "The momentum term has the wrong sign. Add it with the sign that the previous change has.",
-    "momentum-of-weight": "The momentum is m times the previous change, not m times the weight.",
-    "momentum-of-gradient": "The momentum is m times the previous change, not m times the previous gradient.",
-    "rate-on-momentum": "The rate multiplies the gradient only, not the momentum term.",
-    "momentum-in-bracket": "Only the gradient is multiplied by −η. Add the momentum term afterwards.",
-    "first-gradient": "This comes from the first update's gradient. The weights have moved, so work it out anew.",
-}
+
+class Values(Protocol):
+    """The problem's cells and the answers so far, by name."""
+
+    def __getitem__(self, name: str, /) -> Any: ...
+
+
+Rule = Callable[[Values], Any]
 
 
 @dataclass(frozen=True)
@@ -61,139 +41,203 @@ class Question:
     slips: dict[str, Rule]
     symbol: str
     is_exact: bool = False  # worked in short numbers, with nothing to round
-    row: int = 0  # in an epoch's table
+    drift: float = ROUNDING  # a miss this small is always put down to rounding
+    update: int = 0  # counted from 0, like the pattern
+    pattern: int = 0
+    part: str = ""  # such as "Update 2", where the same thing is asked several times
+
+    @property
+    def label(self) -> str:
+        return f"{self.part}: {self.symbol}" if self.part else self.symbol
+
+    def renamed(self, names: Mapping[str, str], **changes: Any) -> "Question":
+        """The same question about other numbers, such as those of a later update."""
+        slips = {name: with_names(slip, names) for name, slip in self.slips.items()}
+        name = names.get(self.name, self.name)
+        return replace(self, name=name, rule=with_names(self.rule, names), slips=slips, **changes)
+
+
+@dataclass(slots=True)
+class _Renamed:
+    values: Values
+    names: Mapping[str, str]
+
+    def __getitem__(self, name: str) -> Any:
+        return self.values[self.names.get(name, name)]
+
+
+def with_names(rule: Rule, names: Mapping[str, str]) -> Rule:
+    return lambda v: rule(_Renamed(v, names))
 
 
 def working_after(problem: Problem, updates: int) -> Working:
     return Working(solve(problem, Trajectory(problem).after(updates) if updates else None), CONVENTIONS)
 
 
-def _f(u: float) -> float:
-    return float(sigmoid(np.array(u)))
+def _f(activation: str, u: Any) -> Any:
+    return ACTIVATIONS[activation].f(np.atleast_1d(u)).reshape(np.shape(u))[()]
 
 
-def _slope(y: float) -> float:
-    return float(sigmoid_slope(np.array(y)))
+def _slope(activation: str, y: Any) -> Any:
+    return ACTIVATIONS[activation].slope(np.float64(y))  # type: ignore[arg-type]
+
+
+def _surprise(t: float, y: Any) -> Any:
+    return -t * np.log(y) if t else 0
 
 
 class Questions:
-    """For a network of sigmoids with biases and the half-squared loss."""
+    """One pattern's way forward and back."""
 
     def __init__(self, working: Working) -> None:
-        self.working, self.solution, self.rate = working, working.solution, working.problem.rate
+        self.working, self.solution, self.problem = working, working.solution, working.problem
+        self.activations, self.outputs = working.solution.network.activations, working.names[-1]
+
+    def signal(self, layer: int, source: int) -> str:
+        return ("y " if layer else "") + self.working.sources(layer)[source]
 
     def sum(self, layer: int, to: int) -> Question:
-        names, sources = self.working.names[layer], self.working.sources(layer)
-        name, signals = names[to], [f"y {source}" if layer else source for source in sources]
+        names, sources, sign = (
+            self.working.names[layer],
+            self.working.sources(layer),
+            self.working.conventions.offset_sign,
+        )
+        name, signals = names[to], [self.signal(layer, source) for source in range(len(sources))]
 
-        def total(v: Values, weights: list[str]) -> float:
-            return sum(v[w] * v[x] for w, x in zip(weights, signals, strict=True)) + v[f"b {name}"]
+        def bias(v: Values) -> Any:
+            return sign * v[f"b {name}"] if self.problem.biases else 0
 
-        def rule(v: Values) -> float:
-            return total(v, [f"{source}→{name}" for source in sources])
+        def total(weights: list[str]) -> Rule:
+            def rule(v: Values) -> Any:
+                u = sum(v[w] * v[x] for w, x in zip(weights, signals, strict=True)) + bias(v)
+                return u * (abs(u) > 1e-10)  # a tie stays 0
 
-        slips: dict[str, Rule] = {"bias": lambda v: rule(v) - v[f"b {name}"]}
+            return rule
+
+        rule = total([f"{source}→{name}" for source in sources])
+        slips: dict[str, Rule] = {"bias": lambda v: rule(v) - bias(v)}
+        if sign < 0:
+            slips["threshold-added"] = lambda v: rule(v) - 2 * bias(v)
         if len(names) == len(sources):
-            slips["transposed"] = lambda v: total(v, [f"{sources[to]}→{other}" for other in names])
+            slips["transposed"] = total([f"{sources[to]}→{other}" for other in names])
         value = self.solution.trace.u[layer][0, to]
         return Question(f"u {name}", value, lambda: [self.working.sum_line(layer, to)], rule, slips, f"u_{{{name}}}")
 
     def output(self, layer: int, to: int) -> Question:
-        name, value = self.working.names[layer][to], self.solution.trace.y[layer][0, to]
-        slips: dict[str, Rule] = {"sign": lambda v: _f(-v[f"u {name}"])}
-        return Question(
-            f"y {name}",
-            value,
-            lambda: [self.working.output_line(layer, to)],
-            lambda v: _f(v[f"u {name}"]),
-            slips,
-            f"y_{{{name}}}",
-        )
+        name, kind = self.working.names[layer][to], self.problem.activations[layer]
+        u, value = f"u {name}", self.solution.trace.y[layer][0, to]
+
+        def rule(v: Values, sign: int = 1) -> Any:
+            if kind == "softmax":
+                return 1 / sum(np.exp(sign * (v[f"u {other}"] - v[u])) for other in self.outputs)
+            return _f(self.activations[layer], sign * v[u])
+
+        slips: dict[str, Rule] = {"sign": lambda v: rule(v, -1)}
+        if kind in THRESHOLDS:
+            otherwise = threshold_name(kind, int(THRESHOLDS[kind]) if self.problem.at_zero == 1 else 1)
+            slips = {"tie": lambda v: _f(otherwise, v[u])}
+            if kind == "step":
+                slips["minus-one"] = lambda v: rule(v) or -1
+            else:
+                slips["zero-for-minus"] = lambda v: max(rule(v), 0)
+        elif kind == "softmax":
+            slips["not-normalised"] = lambda v: np.exp(v[u])
+        elif kind != "sigmoid":
+            slips = {"no-activation": lambda v: v[u]} | slips
+        return Question(f"y {name}", value, lambda: [self.working.output_line(layer, to)], rule, slips, f"y_{{{name}}}")
 
     def forward(self) -> list[Question]:
-        places = [(layer, to) for layer, names in enumerate(self.working.names) for to in range(len(names))]
-        return [ask(layer, to) for layer, to in places for ask in (self.sum, self.output)]
+        found = []
+        for layer, names in enumerate(self.working.names):
+            pairs = [(self.sum(layer, to), self.output(layer, to)) for to in range(len(names))]
+            needs_every_sum = self.activations[layer] == "softmax"
+            found += [one for group in (zip(*pairs, strict=True) if needs_every_sum else pairs) for one in group]
+        return found
 
     def slope(self) -> Question:
-        value, symbol = _slope(self.solution.trace.y[0][0, 0]), "f′(u_{o1})"
+        """Of a single sigmoid."""
+        value, symbol = _slope("sigmoid", self.solution.trace.y[0][0, 0]), "f′(u_{o1})"
         line = self.working.line(symbol, slope_at("sigmoid", self.working.y(0, 0)), value)
-        slips: dict[str, Rule] = {"slope-of-y": lambda v: _slope(_f(v["y o1"]))}
-        return Question("slope o1", value, lambda: [line], lambda v: _slope(v["y o1"]), slips, symbol)
+        slips: dict[str, Rule] = {"slope-of-y": lambda v: _slope("sigmoid", _f("sigmoid", v["y o1"]))}
+        return Question("slope o1", value, lambda: [line], lambda v: _slope("sigmoid", v["y o1"]), slips, symbol)
+
+    def error(self, to: int) -> Question:
+        name, t = self.outputs[to], f"t{to + 1}"
+
+        def rule(v: Values) -> Any:
+            return v[t] - v[f"y {name}"]
+
+        slips: dict[str, Rule] = {"y-minus-t": lambda v: -rule(v), "error-of-u": lambda v: v[t] - v[f"u {name}"]}
+        value = (self.solution.targets - self.solution.trace.y[-1])[0, to]
+        return Question(f"e {name}", value, lambda: [self.working.error_line(to)], rule, slips, f"e_{{{to + 1}}}")
+
+    def errors(self) -> list[Question]:
+        return [self.error(to) for to in range(len(self.outputs))]
+
+    def _factor_slips(self, rule: Rule) -> dict[str, Rule]:
+        slips: dict[str, dict[str, Rule]] = {
+            "half-squared": {"factor-2": lambda v: 2 * rule(v)},
+            "squared": {"half": lambda v: rule(v) / 2},
+        }
+        return slips.get(self.problem.loss, {})
 
     def loss(self) -> Question:
-        def rule(v: Values) -> float:
-            return (v["t1"] - v["y o1"]) ** 2 / 2
+        loss, is_softmax = self.problem.loss, self.activations[-1] == "softmax"
 
-        return Question(
-            "E", self.solution.loss, lambda: [self.working.loss_line()], rule, {"factor-2": lambda v: 2 * rule(v)}, "E"
-        )
+        def term(t: float, y: Any) -> Any:
+            if loss != "cross-entropy":
+                return share_of_square(loss, len(self.outputs)) * (t - y) * (t - y)
+            return _surprise(t, y) + (0 if is_softmax else _surprise(1 - t, 1 - y))
+
+        def rule(v: Values) -> Any:
+            return sum(term(v[f"t{n}"], v[f"y {name}"]) for n, name in enumerate(self.outputs, 1))
+
+        slips = {"sign": lambda v: -rule(v)} if loss == "cross-entropy" else self._factor_slips(rule)
+        return Question("E", self.solution.loss, lambda: [self.working.loss_line()], rule, slips, "E")
+
+    def _blame(self, layer: int, to: int) -> Rule:
+        """What the neuron's slope is multiplied by, to give its δ."""
+        name, sign = self.working.names[layer][to], self.working.conventions.delta_sign
+        if layer < self.working.last:
+            return lambda v: sum(v[f"{name}→{fed}"] * v[f"δ {fed}"] for fed in self.working.names[layer + 1])
+        if self.problem.loss == "cross-entropy":
+            scale = sum(self.working.t_values) if self.working.targets_need_scaling else 1
+            return lambda v: sign * (scale * v[f"y {name}"] - v[f"t{to + 1}"])
+        factor = 2 * sign * share_of_square(self.problem.loss, len(self.outputs))
+        return lambda v: factor * (v[f"y {name}"] - v[f"t{to + 1}"])
 
     def delta(self, layer: int, to: int) -> Question:
-        name, is_output = self.working.names[layer][to], layer == self.working.last
-        outputs, y = self.working.names[-1], f"y {name}"
+        names, activation, blame = self.working.names[layer], self.activations[layer], self._blame(layer, to)
+        name, y = names[to], f"y {names[to]}"
+        slope_cancels = layer == self.working.last and self.problem.loss == "cross-entropy"
 
-        def blame(v: Values) -> float:
-            return v[y] - v[f"t{to + 1}"] if is_output else sum(v[f"{name}→{o}"] * v[f"δ {o}"] for o in outputs)
+        def slope(v: Values) -> Any:
+            return _slope(activation, v[y])
 
-        def rule(v: Values) -> float:
-            return blame(v) * _slope(v[y])
+        def rule(v: Values) -> Any:
+            if slope_cancels:
+                return blame(v)
+            if activation == "softmax":
+                return v[y] * (blame(v) - sum(self._blame(layer, n)(v) * v[f"y {o}"] for n, o in enumerate(names)))
+            return blame(v) * slope(v)
 
-        slips: dict[str, Rule] = {
-            "no-slope": blame,
-            "slope-of-y": lambda v: blame(v) * _slope(_f(v[y])),
-            "sign": lambda v: -rule(v),
-            "factor-2": lambda v: 2 * rule(v),
-        }
-        if not is_output:
+        slips: dict[str, Rule] = {"no-slope": blame}
+        if slope_cancels:
+            slips = {"needless-slope": lambda v: blame(v) * slope(v)}
+        elif activation == "sigmoid":
+            slips["slope-of-y"] = lambda v: blame(v) * _slope(activation, _f(activation, v[y]))
+        slips |= {"sign": lambda v: -rule(v)} | self._factor_slips(rule)
+        if layer < self.working.last:
+            onward, step = self.working.names[layer + 1], self.problem.rate * self.working.conventions.delta_sign
             slips["updated-weights"] = lambda v: (
-                _slope(v[y]) * (blame(v) - self.rate * v[y] * sum(v[f"δ {o}"] ** 2 for o in outputs))
+                slope(v) * (blame(v) - step * v[y] * sum(v[f"δ {fed}"] * v[f"δ {fed}"] for fed in onward))
             )
-            if len(outputs) == len(hidden := self.working.names[layer]):
-                pairs = list(zip(hidden, outputs, strict=True))
-                slips["transposed"] = lambda v: (
-                    _slope(v[y]) * sum(v[f"{h}→{outputs[to]}"] * v[f"δ {o}"] for h, o in pairs)
-                )
+            if len(onward) == len(names):
+                pairs = list(zip(names, onward, strict=True))
+                slips["transposed"] = lambda v: slope(v) * sum(v[f"{h}→{onward[to]}"] * v[f"δ {o}"] for h, o in pairs)
         value = self.working.delta_value(layer, to)
         return Question(f"δ {name}", value, lambda: self.working.delta_lines(layer, to), rule, slips, f"δ_{{{name}}}")
 
     def deltas(self) -> list[Question]:
         layers = list(enumerate(self.working.names))[::-1]
         return [self.delta(layer, to) for layer, names in layers for to in range(len(names))]
-
-    def update(self, layer: int, source: int | None, to: int) -> Question:
-        """A weight's new value or, with no source, the bias's."""
-        working, after, name = self.working, self.solution.network_after, self.working.names[layer][to]
-        cell = f"b {name}" if source is None else working.weight_name(layer, source, to)
-
-        def moved(v: Values, rate: float) -> float:
-            signal = 1 if source is None else v[("y " if layer else "") + working.sources(layer)[source]]
-            return v[cell] - rate * signal * v[f"δ {name}"]
-
-        def lines() -> list[Line]:
-            if source is None:
-                return [
-                    working.offset_gradient_line(layer, to),
-                    *Updating(working).lines(one_offset(working, layer, to)),
-                ]
-            return [
-                working.gradient_line(layer, source, to),
-                *Updating(working).lines(one_weight(working, layer, source, to)),
-            ]
-
-        assert after.biases
-        value = after.biases[layer][to] if source is None else after.weights[layer][source, to]
-        slips: dict[str, Rule] = {
-            "sign": lambda v: moved(v, -self.rate),
-            "no-rate": lambda v: moved(v, 1),
-            "not-updated": lambda v: v[cell],
-        }
-        symbol = f"new b_{{{name}}}" if source is None else f"new w_{{{cell}}}"
-        return Question(f"new {cell}", value, lines, lambda v: moved(v, self.rate), slips, symbol)
-
-    def updates(self) -> list[Question]:
-        return [
-            self.update(layer, source, to)
-            for layer, names in list(enumerate(self.working.names))[::-1]
-            for to in range(len(names))
-            for source in [*range(len(self.working.sources(layer))), None]
-        ]

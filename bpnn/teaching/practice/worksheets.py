@@ -1,45 +1,69 @@
-"""One variant of a problem for each student, to print, and the answer key."""
+"""One variant of a problem for each student: to print, for Moodle, and the answer key."""
 
 import csv
 import io
 from dataclasses import dataclass
-from itertools import count
+from functools import cached_property
+from itertools import count, islice
 
 from bpnn.teaching.markup import environment, lesson_style
 from bpnn.teaching.notation import as_text, number
-from bpnn.teaching.practice.exercises import LEVELS, Exercise, LevelName, generate
+from bpnn.teaching.practice import moodle
+from bpnn.teaching.practice.assignment import Assignment
+from bpnn.teaching.practice.exercise import Exercise
+from bpnn.teaching.practice.qr_codes import link_to, qr_code
 
+OWN_ATTEMPTS = 5  # for each student, at answers that no one else has; an own exercise may have few to offer
 _TEMPLATES = environment()
 
 
 @dataclass(frozen=True)
 class Worksheets:
-    level: LevelName
+    assignment: Assignment
     seed: int
     names: list[str]  # an empty one leaves a line to write on
+    address: str = ""  # the app's, for the QR codes
 
+    @cached_property
     def variants(self) -> list[tuple[str, Exercise]]:
-        """No two have the same answers. A longer list starts with the same ones, so a latecomer can be added."""
-        by_answers: dict[tuple[float, ...], Exercise] = {}
-        attempts = count()
-        while len(by_answers) < len(self.names):
-            exercise = Exercise(self.level, generate(self.level, f"{self.seed} sheet {next(attempts)}"))
-            by_answers.setdefault(tuple(round(question.value, 4) for question in exercise.questions), exercise)
-        return list(zip(self.names, by_answers.values(), strict=True))
+        """With answers that differ. A longer list starts with the same ones, so a latecomer can be added."""
+        dealt = (self.assignment.deal(f"{self.seed} sheet {attempt}").exercise for attempt in count())
+        if not self.assignment.is_varied:
+            same = next(dealt)
+            return [(name, same) for name in self.names]
+        variants, taken = [], set()
+        for name in self.names:
+            for exercise in islice(dealt, OWN_ATTEMPTS if self.assignment.own else None):
+                if (answers := tuple(round(question.value, 4) for question in exercise.questions)) not in taken:
+                    break
+            taken.add(answers)
+            variants.append((name, exercise))
+        return variants
+
+    def links(self) -> list[str]:
+        """To each variant on Practice."""
+        return [
+            link_to(self.address, self.assignment, self.seed, exercise.problem, variant)
+            for variant, (_, exercise) in enumerate(self.variants, 1)
+        ]
 
     def _page(self, title: str, is_key: bool) -> str:
         return _TEMPLATES.get_template("worksheets.html").render(
-            title=f"{title}: {LEVELS[self.level].title}",
+            title=f"{title}: {self.variants[0][1].title}",
             style=lesson_style(),
             seed=self.seed,
-            variants=self.variants(),
+            variants=self.variants,
+            codes=list(map(qr_code, self.links())) if self.address and not is_key else [""] * len(self.names),
             is_key=is_key,
             number=number,
         )
 
     def sheets(self) -> str:
-        is_backprop = LEVELS[self.level].rule == "gradient"
+        is_backprop = not self.variants[0][1].problem.is_perceptron
         return self._page("Back-propagation practice" if is_backprop else "Practice", is_key=False)
+
+    def moodle_xml(self) -> str:
+        return moodle.quiz([exercise for _, exercise in self.variants], self.seed)
 
     def key(self) -> str:
         return self._page("Answer key", is_key=True)
@@ -48,13 +72,13 @@ class Worksheets:
         text = io.StringIO()
         table = csv.writer(text)
         table.writerow(["variant", "name", "question", "answer", "working"])
-        for variant, (name, exercise) in enumerate(self.variants(), 1):
+        for variant, (name, exercise) in enumerate(self.variants, 1):
             for question in exercise.questions:
                 working = "; ".join(
                     f"{line.name} = {line.expression.numbers} = {line.result}" for line in question.lines()
                 )
                 table.writerow(
-                    [variant, _as_text_cell(name), as_text(question.symbol), f"{question.value:.4f}", as_text(working)]
+                    [variant, _as_text_cell(name), as_text(question.label), f"{question.value:.4f}", as_text(working)]
                 )
         return text.getvalue().encode("utf-8-sig")  # Excel needs the mark to read δ and accents
 

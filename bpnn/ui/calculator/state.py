@@ -53,7 +53,7 @@ class CalculatorState(Checked):
     guessing: bool = Field(False, title="Guess first", description="Hide each result until the class has had a guess.")
     revealed: bool = False
     seed: Seed = Field(1, title="Seed", description="The same seed gives the same random numbers.")
-    view: Literal["numbers", "conventions", "nudge", "repeat", "solution", "code", "files"] = "numbers"
+    view: Literal["numbers", "conventions", "nudge", "repeat", "solution", "code", "files", "exercise"] = "numbers"
 
     @model_validator(mode="after")
     def _is_coherent(self) -> Self:

@@ -6,7 +6,8 @@ from collections import Counter
 import pytest
 
 from bpnn.errors import InputError
-from bpnn.teaching.practice.exercises import Exercise, check_belongs, generate
+from bpnn.teaching.practice.assignment import Assignment
+from bpnn.teaching.practice.levels import check_belongs, generate, level_exercise
 from bpnn.teaching.practice.marking import MORE_DECIMALS, Mark
 from bpnn.teaching.practice.worksheets import Worksheets
 
@@ -65,7 +66,7 @@ def by_hand(problem, slip=None):
 
 @pytest.fixture(scope="module")
 def exercises():
-    return [(level, Exercise(level, generate(level, seed))) for level in DEALT for seed in range(200)]
+    return [(level, level_exercise(level, generate(level, seed))) for level in DEALT for seed in range(200)]
 
 
 def test_right_answers_with_four_decimals_are_always_accepted(exercises):
@@ -87,7 +88,7 @@ DEALT = {  # teachers reprint worksheets from a seed, so these never change
 @pytest.mark.parametrize("level", DEALT)
 def test_a_seed_gives_the_problems_that_it_always_did(level):
     problems = [generate(level, seed) for seed in range(100)]
-    problems += [exercise.problem for _, exercise in Worksheets(level, 1, [""] * 40).variants()]
+    problems += [exercise.problem for _, exercise in Worksheets(Assignment(level=level), 1, [""] * 40).variants]
     numbers = [(p.patterns[0].input, p.patterns[0].target, p.weights, p.biases, p.rate) for p in problems]
     assert hashlib.sha256(repr(numbers).encode()).hexdigest()[:16] == DEALT[level]
 
@@ -157,7 +158,7 @@ def test_a_rounded_weight_counts_only_where_no_slip_rounds_alike():
     )
     # Every y is 0.5, so δ of o1 is −0.125, δ of h1 is −0.00625, and x1→h1 goes from 0.5 to 0.5025.
     marks = [
-        Exercise("update", problem).mark({"new x1→h1": typed})["new x1→h1"]
+        level_exercise("update", problem).mark({"new x1→h1": typed})["new x1→h1"]
         for typed in ("0.5025", "0.503", "0.50", "0.5", "0.500")
     ]
     unclear = Mark("unreadable", MORE_DECIMALS)
@@ -178,7 +179,7 @@ def test_a_problem_belongs_to_its_level_only():
         with pytest.raises(InputError, match="does not belong"):
             check_belongs("update", problem.but(**changes))
     with pytest.raises(InputError, match="does not belong"):
-        Exercise("neuron", problem)
+        level_exercise("neuron", problem)
 
 
 def test_each_rule_agrees_with_the_engine(exercises):
@@ -193,7 +194,7 @@ def test_follow_through_rounding_and_nonsense():
     )
 
     def verdicts(u, y):
-        return [mark.verdict for mark in Exercise("neuron", problem).mark({"u o1": u, "y o1": y}).values()]
+        return [mark.verdict for mark in level_exercise("neuron", problem).mark({"u o1": u, "y o1": y}).values()]
 
     assert verdicts("1.1", "0,75") == ["right", "right"]
     assert verdicts("2", "0.8808") == ["wrong", "follows"]
@@ -205,17 +206,17 @@ def test_follow_through_rounding_and_nonsense():
 
 def test_worksheets_differ_and_keep_names_as_text():
     names = ["<script>alert(1)</script>", "=1+1", "Zoë"]
-    sheets = Worksheets("sigmoid", 4, names)
+    sheets = Worksheets(Assignment(level="sigmoid"), 4, names)
     for page in (sheets.sheets(), sheets.key()):
         assert "&lt;script&gt;" in page
         assert "<script" not in page
         assert "http" not in page
-    answer = f"{sheets.variants()[0][1].questions[0].value:.4f}"
+    answer = f"{sheets.variants[0][1].questions[0].value:.4f}"
     assert answer in sheets.key()
     assert answer not in sheets.sheets()
     rows = list(csv.DictReader(sheets.key_csv().decode("utf-8-sig").splitlines()))
     assert [row["name"] for row in rows[::2]] == ["'" + names[0], "'=1+1", "Zoë"]
     assert rows[0]["answer"] == answer
-    many = [exercise.problem for _, exercise in Worksheets("sigmoid", 4, [""] * 300).variants()]
+    many = [exercise.problem for _, exercise in Worksheets(Assignment(level="sigmoid"), 4, [""] * 300).variants]
     assert len({problem.patterns[0].input for problem in many}) == 300
-    assert many[0] == sheets.variants()[0][1].problem
+    assert many[0] == sheets.variants[0][1].problem

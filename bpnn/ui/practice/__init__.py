@@ -1,0 +1,1 @@
+"""The Practice page. Its state is in `bpnn/teaching/practice/state.py`."""
