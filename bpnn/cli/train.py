@@ -23,6 +23,9 @@ from bpnn.formats.checked import choices_of
 from bpnn.formats.numbers import parse_layers
 from bpnn.formats.text import counted
 
+_FILE = click.Path(dir_okay=False, path_type=Path)
+_File = tuple[str, Path, Callable[[Run], bytes]]  # the flag that asks for it, its place, and what makes it
+
 
 def _recipe_options(command: Callable[..., None]) -> Callable[..., None]:
     for name, field in reversed(Recipe.model_fields.items()):
@@ -37,14 +40,15 @@ def _recipe_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.command()
 @data_options
 @_recipe_options
-@click.option("--save", type=click.Path(dir_okay=False, path_type=Path), help="Write the network to this .npz file.")
+@click.option("--save", type=_FILE, help="Write the network to this .npz file.")
+@click.option("--notebook", type=_FILE, help="Write the same run in PyTorch to this .ipynb file.")
 @json_flag
-def train(kind: str, data: Dataset, source: Path, save: Path | None, as_json: bool, **flags: Any) -> None:
+def train(
+    kind: str, data: Dataset, source: Path, save: Path | None, notebook: Path | None, as_json: bool, **flags: Any
+) -> None:
     """Train a network. Settings that are left out are the Train page's for that data."""
-    if save and not os.access(save if save.exists() else save.parent, os.W_OK):
-        raise InputError(f"Cannot write {save}: its folder is missing, or it is protected.")
-    if save and save.exists() and source.exists() and save.samefile(source):
-        raise InputError(f"--save would overwrite the data in {save}.")
+    files = _files_to_write(data, save, notebook)
+    _check_places(files, source)
     chosen = {
         name: parse_layers(value) if name == "hidden" else value for name, value in flags.items() if value is not None
     }
@@ -57,15 +61,42 @@ def train(kind: str, data: Dataset, source: Path, save: Path | None, as_json: bo
         while not run.stop:
             run = training.advance(run, data, max(len(run.planned) // 100, run.spacing))
             bar.update(run.updates - bar.pos)
-    if save:
-        from bpnn.storage import Model, save_model
-
-        content = save_model(Model.of(run, data))
-        with click.open_file(save, "wb", atomic=True) as file:
+    for _, path, make in files:
+        content = make(run)
+        with click.open_file(path, "wb", atomic=True) as file:
             file.write(content)
+    for _, path, _ in files:
+        if path not in (save, notebook):
+            click.echo(f"The examples are too many for a notebook. Keep {path} beside it.", err=True)
     if run.stop == "diverged":
         raise InputError(training.why_it_stopped(run))
     click.echo(json.dumps(_report(run, data)) if as_json else _summary(run, data))
+
+
+def _files_to_write(data: Dataset, save: Path | None, notebook: Path | None) -> list[_File]:
+    files: list[_File] = []
+    if save:
+        from bpnn.storage import Model, save_model
+
+        files.append(("--save", save, lambda run: save_model(Model.of(run, data))))
+    if notebook:
+        from bpnn.teaching.notebooks.training import data_file, data_file_name, fits_inside, training_notebook
+
+        files.append(("--notebook", notebook, lambda run: training_notebook(run, data, notebook.name).encode()))
+        if not fits_inside(data):
+            files.append(("--notebook", notebook.with_name(data_file_name(notebook.name)), lambda _: data_file(data)))
+    return files
+
+
+def _check_places(files: list[_File], source: Path) -> None:
+    """Before the training, which may take long."""
+    for flag, path, _ in files:
+        if not os.access(path if path.exists() else path.parent, os.W_OK):
+            raise InputError(f"Cannot write {path}: its folder is missing, or it is protected.")
+        if path.exists() and source.exists() and path.samefile(source):
+            raise InputError(f"{flag} would overwrite the data in {path}.")
+        if sum(path.resolve() == other.resolve() for _, other, _ in files) > 1:
+            raise InputError(f"--save and --notebook would both write {path}.")
 
 
 def _report(run: Run, data: Dataset) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from bpnn.teaching.calculator.epoch_table import as_csv
 from bpnn.teaching.calculator.exports import Export, latex, printable
 from bpnn.teaching.calculator.problem_file import MAX_FILE_BYTES, Shown, read_problem, write_problem
 from bpnn.teaching.calculator.script import script
+from bpnn.teaching.notebooks.calculator import calculator_notebook
 from bpnn.ui.calculator.state import CalculatorScreen, load, trajectory, working
 from bpnn.ui.framework.screen import row
 from bpnn.ui.runs.student import in_a_worker
@@ -36,6 +37,8 @@ def files(screen: CalculatorScreen) -> None:
             "Table as CSV", table, "updates.csv", "A row for each update that was applied, with every digit."
         )
         screen.download("NumPy script", exported(script), "step.py", "A short program that prints the same numbers.")
+        help = "A notebook for Colab or Jupyter, in which PyTorch's autograd checks each δ of this update."
+        screen.download("PyTorch notebook", exported(calculator_notebook), "autograd.ipynb", help)
     help = "A file saved with “Problem file”. Undo brings back the problem that it replaces."
     screen.uploader(
         "Load a problem file", lambda _, content: load(screen, *read_problem(content)), MAX_FILE_BYTES, help=help

@@ -1,4 +1,4 @@
-"""Files on the Train page: saved networks and the history."""
+"""Files on the Train page: saved networks, the history and the notebook."""
 
 from functools import partial
 
@@ -12,6 +12,7 @@ from bpnn.storage import Model, load_model, save_model
 from bpnn.ui.framework.components import notice
 from bpnn.ui.framework.screen import row
 from bpnn.ui.runs.student import student
+from bpnn.ui.train.notebook import offer_notebook
 from bpnn.ui.train.state import TrainScreen, test
 
 MAX_NETWORK_BYTES = 8 * MB  # as a file and unpacked; a server holds one for each student
@@ -40,8 +41,8 @@ def _take_network(_: str, content: bytes) -> None:
 
 
 def save_and_load(screen: TrainScreen, job: Job | None) -> None:
-    if job:
-        with row():
+    with row():
+        if job:
             help = "Its weights, settings and class names, to load here later or to use with `bpnn predict`."
             screen.download(
                 "Save the network", lambda: save_model(Model.of(job.run, job.data.dataset)), "network.npz", help
@@ -49,6 +50,7 @@ def save_and_load(screen: TrainScreen, job: Job | None) -> None:
             screen.download(
                 "History as CSV", lambda: as_csv(job.run.history), "history.csv", "Every point of the curves."
             )
+        offer_notebook(screen)
     screen.uploader(
         "Load a saved network",
         _take_network,
