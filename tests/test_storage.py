@@ -63,7 +63,7 @@ def test_a_loaded_network_is_the_saved_one(changes):
     run = train(data, Recipe(**changes))
     content = save_model(Model.of(run, data))
     model = load_model(content)
-    np.testing.assert_array_equal(outputs(model.network, data.test), outputs(run.network, data.test))
+    np.testing.assert_array_equal(outputs(model.network, data.train), outputs(run.network, data.train))
     assert (model.recipe, model.data_name, model.classes) == (run.recipe, "t.csv", ("a", "é"))
     assert model.encoding == data.encoding
     assert save_model(model) == content

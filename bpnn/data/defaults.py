@@ -8,6 +8,8 @@ from bpnn.data.kinds import FOR_NUMBERS, KINDS
 from bpnn.fitting.dataset import Dataset
 from bpnn.fitting.recipe import Recipe
 
+LEAST_UPDATES = 2000
+
 
 def _gives_probabilities(output: str) -> bool:
     return output in ACTIVATIONS and ACTIVATIONS[output].is_probability
@@ -31,9 +33,38 @@ def default_recipe(kind: str, data: Dataset | None = None, /, **chosen: Any) -> 
 
 def suiting_table(data: Dataset) -> dict[str, Any]:
     """The settings that depend on a table's size and task."""
-    epochs = max(5, min(KINDS["table"].recipe["epochs"], 400_000 // len(data.train)))
+    rows, usual = len(data.train), KINDS["table"].recipe
+    enough = round(LEAST_UPDATES / math.ceil(rows / usual["batch"]), -1)  # a small table's epoch is a few updates
+    epochs = max(5, int(enough), min(usual["epochs"], 400_000 // rows))
     task = FOR_NUMBERS if data.quantities else {"output": "softmax", "loss": "cross-entropy"}
-    return {"epochs": epochs, "validation": len(data.test) > 0, **task}
+    # Few rows with many inputs are easily learned by heart. For a truth table, that is the aim.
+    l2 = min(0.02, 0.2 * data.input_count / rows)
+    has_test = len(data.test) > 0
+    return {"epochs": epochs, "validation": has_test, "l2": float(f"{l2:.1g}") if has_test else 0.0, **task}
+
+
+def following(recipe: Recipe, usual: Recipe, data: Dataset) -> Recipe:
+    """A recipe for another table or label. Only what was `usual` for the last one, or cannot work, is changed."""
+    changes = {
+        name: value for name, value in suiting_table(data).items() if getattr(recipe, name) == getattr(usual, name)
+    }
+    if data.quantities:
+        changes["output"] = "linear"
+    if (
+        not _gives_probabilities(changes.get("output", recipe.output))
+        and changes.get("loss", recipe.loss) == "cross-entropy"
+    ):
+        changes["loss"] = "half-squared"
+    if len(data.classes) != 2:
+        changes["one_output"] = False
+    if not len(data.test):
+        changes["validation"] = False
+    changed = recipe.but(**changes)
+    return (
+        changed.but(rate=suggested_rate("table", changed))
+        if recipe.rate == suggested_rate("table", recipe)
+        else changed
+    )
 
 
 def suggested_rate(kind: str, recipe: Recipe) -> float:

@@ -56,13 +56,18 @@ def _problem_2(problem: Json) -> Json:
 
 def _network_2(about: Json) -> Json:
     encoding = about["encoding"] and {  # in a typed row, every comma was a decimal comma
-        "columns": [{**column, "style": {"thousands": "", "units": []}} for column in about["encoding"]["columns"]]
+        "columns": [
+            {**column, "fills": True, "style": {"thousands": "", "units": []}}
+            for column in about["encoding"]["columns"]
+        ]
     }
     return {**about, "version": 2, "recipe": _recipe_2(about["recipe"]), "encoding": encoding, "quantities": []}
 
 
 def _table_2(table: Json) -> Json:
-    return table
+    no_overrules: Json = {"encoding": None, "header": None, "leave_out": [], "keep": []}
+    as_it_was = {"labels": [table["label"]], "task": "classes", "first_rules": True}
+    return {"name": table["name"], "digest": table["digest"], **no_overrules, **as_it_was}
 
 
 def _experiment_2(experiment: Json) -> Json:

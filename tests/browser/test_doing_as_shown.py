@@ -133,7 +133,7 @@ def test_a_second_table_and_a_second_label(visit, server):
         expect(button(page, f"Remove run {number}")).to_be_visible()
         if label == "sex":
             click(page, "Reset")
-    expect(page.locator("table.plain").last.locator("td:nth-child(2)")).to_have_text(["sex", "bought"])
+    expect(page.locator("table.plain").last.locator("td:nth-child(3)")).to_have_text(["sex", "bought"])
     click(page, "Test it")
     fill_in = page.get_by_label("salary")
     for text, answer in (("40,000", "no"), ("105,000", "yes")):

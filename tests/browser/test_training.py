@@ -207,6 +207,7 @@ def test_a_refused_label_is_explained_and_a_diverged_run_says_so(visit, server):
     choose_data(page, "Your table")
     upload(page, "t.csv", "\n".join(["size,kind", *(f"{n}.{n}1,{'ab'[n % 2]}" for n in range(40))]).encode())
     pick(page, "Label column", "size")
+    click(page, "Classes")
     expect(page.locator(".notice.warning")).to_contain_text("size")
     choose_data(page, "Circles")
     click(page, "Settings")

@@ -92,7 +92,14 @@ sources = (
     | st.builds(
         DataChoice,
         kind=st.just("table"),
-        table=st.builds(TableFile, name=st.text(max_size=30), digest=st.just("ab12"), label=st.integers(1, 9)),
+        table=st.builds(
+            TableFile,
+            name=st.text(max_size=30),
+            digest=st.just("ab12"),
+            labels=st.lists(st.integers(1, 9)),
+            encoding=st.none() | st.just("gbk"),
+            keep=st.just([2]),
+        ),
     )
 )
 experiments = st.builds(Experiment, data=sources, recipe=recipes, until=st.none() | st.integers(0, 999))

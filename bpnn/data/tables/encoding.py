@@ -24,6 +24,7 @@ class Column(Checked):
 
     name: str
     typical: str  # the median or the commonest category, which stands in for a missing cell
+    fills: bool = True  # if not, a missing cell turns no category on
     categories: tuple[str, ...] = ()
     centre: float = 0.0
     spread: float = Field(1.0, gt=0)
@@ -50,6 +51,8 @@ class Column(Checked):
 
     def read(self, text: str) -> float:
         """A typed cell as its number, or as its category's position. NaN means missing."""
+        if text.strip() in self.categories:  # before letter case is set aside, as it may tell two apart
+            return self.categories.index(text.strip())
         form, categories = plain(text), [plain(category) for category in self.categories]
         if form in categories:
             return categories.index(form)
@@ -62,7 +65,7 @@ class Column(Checked):
     @np.errstate(over="ignore")  # an overflow is clipped like any other wild value
     def encode(self, values: Array) -> Array:
         """A row of inputs for each value, given as `read` gives it. A position of −1 turns no category on."""
-        values = np.where(np.isnan(values), self._typical_value, values)[:, None]
+        values = np.where(np.isnan(values), self._typical_value if self.fills else -1, values)[:, None]
         if self.categories:
             return (values == np.arange(len(self.categories))).astype(np.float32)
         return np.clip((values - self.centre) / self.spread, -MAX_SPREADS, MAX_SPREADS).astype(np.float32)
@@ -86,7 +89,7 @@ class Encoding(Checked):
         cells, inputs = [], iter(x.tolist())
         for column in self.columns:
             if column.categories:
-                text = "".join(category for category in column.categories if next(inputs)) or "another"
+                text = "".join(category for category in column.categories if next(inputs)) or "missing or unknown"
             else:
                 text = f"{round(next(inputs) * column.spread + column.centre, 5) + 0.0:.5g}"
             cells.append(f"{column.name} {text}")
@@ -102,5 +105,9 @@ class Encoding(Checked):
 @dataclass(frozen=True, eq=False, kw_only=True)
 class TableDataset(Dataset):
     encoding: Encoding
-    label: str  # the column that holds the classes
+    labels: tuple[str, ...]  # the columns to predict
     notes: tuple[str, ...]  # what was left out or filled in, as plain sentences
+
+    @property
+    def label(self) -> str:
+        return ", ".join(self.labels)

@@ -29,15 +29,18 @@ TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?", re.I)
 class Layout:
     names: tuple[str, ...]
     columns: tuple[str, ...]  # each is one text, a cell a line: a string for each cell would take ten times the memory
-    notes: tuple[str, ...]
+    has_header: bool
+    notes: tuple[str, ...] = ()
 
 
-def find_table(rows: Iterator[Row]) -> Layout:
-    head = []
-    for line, cells in islice(rows, HEAD_ROWS):
-        if len(cells) > MAX_COLUMNS:
-            raise InputError(f"Line {line:,} has {len(cells):,} columns; the limit is {MAX_COLUMNS:,}.")
-        head.append((line, cells))
+def whole_table(rows: Iterator[Row]) -> Layout:
+    """For rows that are known to be a header and its examples."""
+    _, header = next(_limited(rows))
+    return Layout(_unique(header), tuple(_pack((cells for _, cells in rows), len(header))), True)
+
+
+def find_table(rows: Iterator[Row], with_header: bool | None) -> Layout:
+    head = list(_limited(islice(rows, HEAD_ROWS)))
     if not head:
         raise InputError("The file is empty.")
     full = [cells for _, cells in head if _filled(cells) > 1]
@@ -45,6 +48,7 @@ def find_table(rows: Iterator[Row]) -> Layout:
         raise InputError("The file has only one column. Put commas, semicolons or tabs between the columns.")
     width = mode(len(cells) for cells in reversed(full))
     start, has_header = _find_start([cells for _, cells in head])
+    has_header = has_header if with_header is None else with_header
     header = head[start][1] if has_header else []
     below = [cells for _, cells in head[start + 1 :]]
     if len(header) == width - 1 and len({cells[0] for cells in below if cells[-1]}) == len(below):
@@ -62,7 +66,14 @@ def find_table(rows: Iterator[Row]) -> Layout:
             f"Skipped {counted(len(skipped), 'line')} of titles, totals or remarks, "
             f"beginning with line {line:,}: {quoted(' '.join(cells))}."
         )
-    return Layout(_unique([header[n] for n in kept]), tuple(columns[n] for n in kept), tuple(notes))
+    return Layout(_unique([header[n] for n in kept]), tuple(columns[n] for n in kept), has_header, tuple(notes))
+
+
+def _limited(rows: Iterator[Row]) -> Iterator[Row]:
+    for line, cells in rows:
+        if len(cells) > MAX_COLUMNS:
+            raise InputError(f"Line {line:,} has {len(cells):,} columns; the limit is {MAX_COLUMNS:,}.")
+        yield line, cells
 
 
 def _filled(cells: list[str]) -> int:
@@ -110,10 +121,7 @@ def _is_header(cells: list[str], below: list[list[str]]) -> bool:
 
 def _examples(rows: Iterator[Row], header: list[str], width: int, skipped: list[Row]) -> Iterator[list[str]]:
     """The rows that are examples, all of one width. The others are added to `skipped`."""
-    most = min(MAX_ROWS, MAX_CELLS // width)
-    for count, ((line, cells), following) in enumerate(pairwise(chain(rows, [(0, [])])), start=1):
-        if count > most:
-            raise InputError(f"The table has more than {most:,} rows, which is the limit for {width:,} columns.")
+    for (line, cells), following in pairwise(chain(rows, [(0, [])])):
         is_remark = _filled(cells) == 1 and (width > 2 or len(cells) == 1)
         is_comment = cells[0].startswith("#") and len(cells) < width
         is_total = not following[1] and TOTAL.fullmatch(cells[0])
@@ -130,7 +138,10 @@ def _examples(rows: Iterator[Row], header: list[str], width: int, skipped: list[
 
 def _pack(rows: Iterator[list[str]], width: int) -> list[str]:
     pieces: list[list[str]] = [[] for _ in range(width)]
+    most, count = min(MAX_ROWS, MAX_CELLS // width), 0
     while block := list(islice(rows, max(100, CELLS_AT_ONCE // width))):
+        if (count := count + len(block)) > most:
+            raise InputError(f"The table has more than {most:,} rows, which is the limit for {width:,} columns.")
         for column, cells in zip(pieces, zip(*block, strict=True), strict=True):
             column.append("\0".join(cells).replace("\n", " ").replace("\0", "\n"))
     if not pieces[0]:

@@ -6,7 +6,9 @@ It imports nothing of bpnn, so that it starts at once.
 import csv
 import io
 import json
+import re
 import sys
+import zipfile
 from itertools import islice
 from typing import TextIO
 
@@ -16,6 +18,7 @@ from python_calamine import SheetVisibleEnum as Visibility
 
 JUDGED_ROWS = 200
 MAX_LETTERS = 100_000_000  # cells can share one long text, so the output can be far larger than the workbook
+BARE_FORMULA = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(<v ?/>|<v></v>|</c>)')
 
 
 def _text(value: object) -> str:
@@ -29,6 +32,14 @@ def _fullness(sheet: CalamineSheet) -> int:
     return sum(len(row) - row.count("") for row in islice(filled_rows, JUDGED_ROWS))
 
 
+def _has_bare_formulas(content: bytes) -> bool:
+    """A program that writes a formula seldom works it out, and calamine reads such a cell as empty."""
+    if not content.startswith(b"PK"):
+        return False
+    with zipfile.ZipFile(io.BytesIO(content)) as book:
+        return any(BARE_FORMULA.search(book.read(name)) for name in book.namelist() if "worksheets/" in name)
+
+
 def convert(content: bytes, out: TextIO) -> dict[str, object]:
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
     names = [one.name for one in book.sheets_metadata if (one.typ, one.visible) == (Type.WorkSheet, Visibility.Visible)]
@@ -38,7 +49,7 @@ def convert(content: bytes, out: TextIO) -> dict[str, object]:
         letters += table.writerow(map(_text, row))
         if letters > MAX_LETTERS:
             return {"refusal": "large"}
-    return {"sheet": sheet.name, "sheets": len(names)}
+    return {"sheet": sheet.name, "sheets": len(names), "bare_formulas": _has_bare_formulas(content)}
 
 
 if __name__ == "__main__":

@@ -1,9 +1,10 @@
 """What one column of a table holds: numbers or categories."""
 
 import re
-from collections import Counter
+import unicodedata
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,6 +16,8 @@ from bpnn.formats.text import plain, quoted
 
 NO_NUMBER = MISSING | {"-", "--", "–", "—", ".", "none"}  # among words, these could be categories
 NUMBER_SHARE = 0.8  # of a column's different values; 0, 1, 2, 3+ falls short, and is read as categories
+RARE = 0.15  # of the commonest spelling's count
+_MIXED_CODE = re.compile(r"(?=.{,4}$).*[a-z][A-Z].*")
 _WITH_UNIT = re.compile(r"[+-]?[\d.,]+\s?([^\d\s.,]\D{0,9})")
 
 
@@ -25,14 +28,24 @@ class Values:
     categories: tuple[str, ...] = ()  # empty for a number column
     strays: Sequence[str] = ()  # the texts in a number column, which count as missing
     style: NumberStyle = ANY_NUMBER
+    declared: str = ""  # its type in an ARFF file
+    notes: tuple[str, ...] = ()
 
     @property
     def known(self) -> Array:
         return self.numbers[~np.isnan(self.numbers)]
 
+    @property
+    def bits(self) -> Array:
+        """1 or 0 for a cell that says so, or true or false; NaN for any other."""
+        is_truth = [plain(category) for category in self.categories[:3]] in ([], ["false", "true"], ["0", "1"])
+        return np.where(is_truth & ((self.numbers == 0) | (self.numbers == 1)), self.numbers, np.nan)
 
-def read_values(name: str, cells: Sequence[str], thousands: Thousands) -> Values:
+
+def read_values(name: str, cells: Sequence[str], thousands: Thousands, declared: str, first_rules: bool) -> Values:
     """`thousands` is the table's sign, for a column that does not show its own."""
+    if declared == "nominal":
+        return replace(_categories(name, cells, {text: text for text in cells if text != "?"}), declared=declared)
     style = NumberStyle(thousands=thousands, units=symbols_in(cells))
     try:
         numbers = style.read_all(cells)
@@ -43,8 +56,9 @@ def read_values(name: str, cells: Sequence[str], thousands: Thousands) -> Values
         raise InputError(f"In column {quoted(name)}, {error}") from None
     strays, different = _stray_texts(cells, numbers), len(np.unique(numbers[~np.isnan(numbers)]))
     if not different or different < NUMBER_SHARE * (different + len(set(strays))):
-        return read_categories(name, cells)
-    return Values(name, numbers, strays=strays, style=_style_for_typing(style, cells))
+        return read_categories(name, cells, first_rules)
+    notes = tuple(f"In {quoted(name)}, text such as {quoted(text)} counts as missing." for text in strays[:1])
+    return Values(name, numbers, (), strays, _style_for_typing(style, cells), declared, notes)
 
 
 def _shared_unit(cells: Sequence[str]) -> str:
@@ -72,10 +86,42 @@ def _style_for_typing(style: NumberStyle, cells: Sequence[str]) -> NumberStyle:
     return style.but(thousands="" if "," in text else None)
 
 
-def read_categories(name: str, cells: Sequence[str]) -> Values:
-    """Texts that differ only in letter case or spaces are one category, under its commonest spelling."""
-    forms = {text: plain(text) for text, _ in Counter(cells).most_common()}
-    spellings = {form: text for text, form in reversed(forms.items()) if form not in MISSING}
-    positions = {form: position for position, form in enumerate(sorted(spellings))}
-    numbers = np.array([positions.get(forms[text], np.nan) for text in cells], float)
-    return Values(name, numbers, tuple(" ".join(spellings[form].split()) for form in positions))
+def read_categories(name: str, cells: Sequence[str], first_rules: bool) -> Values:
+    """Spellings that look like slips go under the commonest one."""
+    tidy = {text: " ".join(unicodedata.normalize("NFC", text).split()) for text in dict.fromkeys(cells)}
+    counts = Counter(map(tidy.__getitem__, cells))
+    alike = defaultdict(list)
+    for text, _ in counts.most_common():
+        if (form := plain(text)) not in MISSING:
+            alike[form if first_rules else form.rstrip(".,;") or form].append(text)
+    # In codes such as AA, Aa and aa, or hid and hId, the case is what tells them apart.
+    rivals = [text for texts in alike.values() if len(texts) > 1 for text in texts]
+    are_codes = not first_rules and (max(map(len, rivals), default=0) <= 2 or any(map(_MIXED_CODE.fullmatch, rivals)))
+    spellings = {
+        text: text if are_codes and (len(alike) == 1 or counts[text] > RARE * counts[texts[0]]) else texts[0]
+        for texts in alike.values()
+        for text in texts
+    }
+    if "NA" in counts and not first_rules and _na_is_a_name(counts, list(spellings)):
+        spellings["NA"] = "NA"
+    values = _categories(name, cells, {text: spellings[form] for text, form in tidy.items() if form in spellings})
+    slips = [f"{quoted(text)} as {quoted(usual)}" for text, usual in spellings.items() if text != usual]
+    merged = f"In {quoted(name)}, read {', '.join(slips[:3])}{' and more such slips' if slips[3:] else ''}."
+    return replace(values, notes=(merged,)) if slips else values
+
+
+def _na_is_a_name(counts: Counter[str], others: list[str]) -> bool:
+    """As North America is among EU and APAC, or if it is about as common as the others."""
+    if not others or "no" in map(plain, others):
+        return False
+    are_capitals = all(text.isupper() and 2 <= len(text) <= 5 for text in others)
+    return are_capitals or (
+        len(others) > 1 and counts["NA"] >= 0.75 * np.mean([counts[text] for text in others]).item()
+    )
+
+
+def _categories(name: str, cells: Sequence[str], category_of: dict[str, str]) -> Values:
+    categories = sorted(set(category_of.values()), key=lambda category: (plain(category), category))
+    positions = {category: position for position, category in enumerate(categories)}
+    position_of = {text: positions[category] for text, category in category_of.items()}
+    return Values(name, np.array([position_of.get(text, np.nan) for text in cells], float), tuple(categories))

@@ -28,8 +28,8 @@ _REFUSALS = {
 }
 
 
-def fullest_sheet(content: bytes) -> tuple[bytes, str, int]:
-    """Its cells as CSV in UTF-8, its name, and the number of visible sheets."""
+def fullest_sheet(content: bytes) -> tuple[bytes, str, int, bool]:
+    """Its cells as CSV in UTF-8, its name, the number of visible sheets, and whether any formula lacks its value."""
     pipe = subprocess.PIPE
     with subprocess.Popen(_PROGRAM, stdin=pipe, stdout=pipe, stderr=pipe) as reader, ThreadPoolExecutor(1) as thread:
         output = thread.submit(reader.communicate, content)
@@ -46,4 +46,4 @@ def fullest_sheet(content: bytes) -> tuple[bytes, str, int]:
     about: dict[str, Any] = json.loads(report) if reader.returncode == 0 else {"refusal": "damaged"}
     if "refusal" in about:
         raise InputError(_REFUSALS[about["refusal"]])
-    return table, about["sheet"], about["sheets"]
+    return table, about["sheet"], about["sheets"], about["bare_formulas"]

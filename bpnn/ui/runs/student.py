@@ -41,7 +41,7 @@ class Student:
     runs: dict[str, Job] = field(default_factory=dict)  # one for each kind of data
     loaded: dict[str, Model] = field(default_factory=dict)  # from files, one for each kind of data
     testing_loaded: set[str] = field(default_factory=set)  # the kinds for which Test asks the file, not the run
-    uploads: Uploads = field(default_factory=Uploads)
+    uploads: Uploads = field(default_factory=lambda: Uploads(in_a_worker))
     encoded: SharedData | None = None  # the table that was last used
     newest: str | None = None  # the kind that the Test page should turn to
 

@@ -144,7 +144,7 @@ def test_choosing_the_label(label):
 def test_the_likely_label():
     assert load(with_column("Survived", [0, 1] * 15)).label == "Survived"
     assert load(with_column("sex", ["m", "f"] * 15)).label == "fruit"
-    assert load(text_of([n % 3, n / 7, n * 1.5] for n in range(30))).label == "column 1"
+    assert load(text_of([n // 10, n / 7, n * 1.5] for n in range(30))).label == "column 1"
 
 
 def test_number_classes_are_in_order():
@@ -154,7 +154,7 @@ def test_number_classes_are_in_order():
 @pytest.mark.parametrize(
     ("name", "cells", "reason"),
     [
-        ("", range(30), "identifiers"),
+        ("", range(30), "row counters"),
         ("CustomerId", [n * n + 7 for n in range(30)], "identifiers"),
         ("remark", [f"seen by number {n} today" for n in range(30)], "free text"),
         ("year", [2024] * 30, "the same"),
@@ -193,15 +193,9 @@ def test_one_wild_value_does_not_squash_the_rest():
     assert 0.8 < data.train.x[data.train.x < MAX_SPREADS].std() < 1.2
 
 
-def test_a_tiny_table_still_has_a_test_row():
-    data = load("a,b,xor\n0,0,0\n0,1,1\n1,0,1\n1,1,0\n")
-    assert (len(data.train), len(data.test)) == (3, 1)
-
-
 @pytest.mark.parametrize(
     ("content", "label", "cause"),
     [
-        (CSV, "größe", '"größe" holds continuous values'),
         (with_column("kind", ["a"] * 30), "kind", '"kind" has only one class'),
         (with_column("who", [f"p{n}q{n}" for n in range(30)]), "who", '"who" has 30 different values'),
         (CSV, "5", 'no column "5"'),
@@ -315,7 +309,7 @@ def test_any_text_is_read_or_refused(cells, separator):
         refusal = str(error)
     else:
         refusal = ""
-        assert len(data.test) > 0
+        assert np.isfinite(data.train.labels).all()
         assert np.isfinite(np.vstack([data.train.x, data.test.x])).all()
     assert "\n" not in refusal
 
@@ -343,4 +337,4 @@ def test_published_tables(cases, name, label, row_count, class_count):
 def test_the_defaults_reach_ninety_percent(cases, name):
     data = load((cases / "tables" / name).read_bytes())
     for seed in range(5):
-        assert train(data, default_recipe("table", len(data.train), seed=seed)).history[-1].test.accuracy >= 0.9
+        assert train(data, default_recipe("table", data, seed=seed)).history[-1].scores["test"].accuracy >= 0.9
