@@ -30,7 +30,10 @@ def read_mnist() -> Dataset:
 def load_idx_folder(folder: Path, name: str = "") -> Dataset:
     images, labels = {}, {}
     for split, prefixes in (("train", ("train",)), ("test", ("t10k", "test"))):
-        images[split] = read_idx(_find(folder, prefixes, "images"), dimensions=3)
+        path = _find(folder, prefixes, "images")
+        images[split] = read_idx(path, dimensions=3)
+        if path.name.lower().startswith("emnist"):  # it stores each picture column by column
+            images[split] = _read_only(np.ascontiguousarray(images[split].transpose(0, 2, 1)))
         labels[split] = read_idx(_find(folder, prefixes, "labels"), dimensions=1)
         if len(images[split]) != len(labels[split]):
             raise InputError(f"{folder} has {len(images[split]):,} {split} images but {len(labels[split]):,} labels.")
@@ -45,9 +48,21 @@ def load_idx_folder(folder: Path, name: str = "") -> Dataset:
         for split in ("train", "test")
     )
     augmentation = distort if shape == (28, 28) else None
-    return Dataset(
-        name or folder.resolve().name, tuple(map(str, classes)), train, test, (shape[0], shape[1]), augmentation
-    )
+    names = _class_names(path, classes.tolist())
+    return Dataset(name or folder.resolve().name, names, train, test, (shape[0], shape[1]), augmentation)
+
+
+def _class_names(images: Path, labels: list[int]) -> tuple[str, ...]:
+    """The labels, or the characters that EMNIST's mapping file gives them in lines such as "10 65"."""
+    mapping = images.with_name(images.name.partition("-test-")[0] + "-mapping.txt")
+    if not mapping.is_file():
+        return tuple(map(str, labels))
+    try:
+        rows = [line.split() for line in mapping.read_text("ascii").splitlines() if line.strip()]
+        characters = {int(label): chr(int(code)) for label, code, *_ in rows}
+        return tuple(characters[label] for label in labels)
+    except (OSError, ValueError, OverflowError, KeyError):
+        raise InputError(f"{mapping.name} must give a character's code for each label, as in “10 65”.") from None
 
 
 def _read_only(array: Array) -> Array:
@@ -57,9 +72,9 @@ def _read_only(array: Array) -> Array:
 
 def _find(folder: Path, prefixes: tuple[str, ...], content: str) -> Path:
     wanted = [f"{prefix}-{content}" for prefix in prefixes]
-    found = [
-        path for path in sorted(folder.iterdir()) if path.is_file() and any(w in path.name.lower() for w in wanted)
-    ]
+    files = [path for path in sorted(folder.iterdir()) if path.is_file()]
+    # Hidden files are not data: macOS puts a "._" file beside each one that it copies.
+    found = [path for path in files if not path.name.startswith(".") and any(w in path.name.lower() for w in wanted)]
     if not found:
         raise InputError(f"{folder} has no IDX file with {wanted[0]} in its name.")
     if len({path.name.lower().removesuffix(".gz").replace(".", "-") for path in found}) > 1:

@@ -58,3 +58,32 @@ def test_a_broken_file_is_named(folder, content, cause):
     (folder / "t10k-images.idx3-ubyte").write_bytes(content)
     with pytest.raises(InputError, match=cause):
         load_idx_folder(folder)
+
+
+def test_the_hidden_files_of_macos_are_passed_over(folder):
+    for path in list(folder.iterdir()):
+        path.with_name(f"._{path.name}").write_bytes(b"\0\5\x16\7")
+    assert load_idx_folder(folder).classes == ("1", "7")
+
+
+@pytest.fixture
+def emnist(tmp_path):
+    for split in ("train", "test"):
+        (tmp_path / f"emnist-letters-{split}-images-idx3-ubyte").write_bytes(idx(np.arange(8).reshape(2, 2, 2)))
+        (tmp_path / f"emnist-letters-{split}-labels-idx1-ubyte").write_bytes(idx(np.array([2, 1])))
+    return tmp_path
+
+
+def test_emnist_is_turned_upright(emnist):
+    data = load_idx_folder(emnist)
+    assert data.train.x.tolist() == data.test.x.tolist() == [[0, 2, 1, 3], [4, 6, 5, 7]]
+    assert data.classes == ("1", "2")
+
+
+def test_emnist_names_its_classes(emnist):
+    mapping = emnist / "emnist-letters-mapping.txt"
+    mapping.write_text("1 65 97\n2 66 98\n3 67 99\n")
+    assert load_idx_folder(emnist).classes == ("A", "B")
+    mapping.write_text("1 65 97\n")
+    with pytest.raises(InputError, match=mapping.name):
+        load_idx_folder(emnist)
