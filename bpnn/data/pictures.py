@@ -7,21 +7,26 @@ from collections.abc import Sequence
 from contextlib import nullcontext, suppress
 
 import numpy as np
+from pi_heif import register_heif_opener  # type: ignore[import-untyped]
 from PIL import Image, ImageDraw, ImageOps, UnidentifiedImageError
+from PIL.TiffImagePlugin import SAMPLEFORMAT, TiffImageFile
 
+from bpnn.arrays import Array
 from bpnn.errors import InputError
 
 MAX_BYTES = 30 * 2**20
 MAX_PIXELS = 52_000_000  # a "50-megapixel" camera gives a little over 50 million
 MAX_PIXELS_BY_FORMAT = {"WEBP": 13_000_000, "TIFF": 13_000_000}  # their decoders hold several copies of the picture
 MAX_SIDE = 30_000
-FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF")
+FORMATS = ("JPEG", "HEIF", "PNG", "WEBP", "GIF", "BMP", "TIFF")
 WORKING_SIDE = 1000  # enough for a fine pen on a whole page
 
 Stroke = Sequence[tuple[float, float]]
 
+_DIM = 32  # of 255; all that is left of 12-bit colours in a 16-bit file
 _LARGE = 2_000_000  # pixels
 _one_large_picture = threading.Lock()  # a whole class shares one server's memory
+register_heif_opener()  # HEIC, as iPhones take
 warnings.filterwarnings("ignore", module=r"PIL\.")  # about odd metadata, and sizes that we refuse in our own words
 
 
@@ -46,10 +51,11 @@ def open_picture(content: bytes) -> Image.Image:
 
 
 def working_copy(picture: Image.Image) -> Image.Image:
-    """Any picture as opaque RGB, no larger than the working size."""
+    """Any picture as opaque RGB, no larger than the working size, and brightened if it is all but black."""
     picture = _opaque(_reduced(picture))
     picture.thumbnail((WORKING_SIDE, WORKING_SIDE), Image.Resampling.HAMMING)
-    return picture
+    brightest = int(np.asarray(picture).max(initial=0))
+    return picture.point(lambda level: level * 255 // brightest) if 0 < brightest < _DIM else picture
 
 
 def draw_strokes(strokes: Sequence[Stroke], pen_width: float, size: int = 280) -> Image.Image:
@@ -68,9 +74,10 @@ def draw_strokes(strokes: Sequence[Stroke], pen_width: float, size: int = 280) -
 def _why_unknown(content: bytes) -> str:
     if not content:
         return "The file is empty."
-    if content[4:8] == b"ftyp" and content[8:11] in (b"hei", b"hev", b"mif", b"msf", b"avi"):
-        return "HEIC and AVIF pictures cannot be read. Save it as JPEG or PNG, or take a screenshot of it."
-    return f"The file is damaged, or is not a picture in one of these formats: {', '.join(FORMATS)}."
+    if content[4:8] == b"ftyp" and content[8:11] == b"avi":
+        return "AVIF pictures cannot be read. Save it as JPEG or PNG, or take a screenshot of it."
+    names = ", ".join(FORMATS).replace("HEIF", "HEIC")
+    return f"The file is damaged, or is not a picture in one of these formats: {names}."
 
 
 def _check_size(picture: Image.Image) -> None:
@@ -100,16 +107,28 @@ def _decode_small(picture: Image.Image) -> Image.Image:
 def _reduced(picture: Image.Image) -> Image.Image:
     """In RGB or RGBA at under twice the working size. It goes a strip at a time, to make no full-size copy."""
     shrink = max(1, max(picture.size) // WORKING_SIDE)
-    small = Image.new(
-        "RGBA" if picture.has_transparency_data else "RGB", (-(-picture.width // shrink), -(-picture.height // shrink))
-    )
+    is_deep = picture.mode.startswith(("I", "F"))  # greys of 16 or 32 bits, which Pillow would cut off at 255
+    mode = "F" if is_deep else "RGBA" if picture.has_transparency_data else "RGB"
+    small = Image.new(mode, (-(-picture.width // shrink), -(-picture.height // shrink)))
     for row in range(0, small.height, 64):
         strip = picture.crop((0, row * shrink, picture.width, min((row + 64) * shrink, picture.height)))
-        if strip.mode.startswith(("I", "F")):  # Pillow would cut deep greys off at 255
-            white = 1 if strip.mode == "F" else 65535
-            strip = Image.fromarray((np.nan_to_num(np.asarray(strip)).clip(0, white) * (255 / white)).astype(np.uint8))
-        small.paste(strip.convert(small.mode).reduce(shrink), (0, row))
-    return small
+        if is_deep:
+            strip = Image.fromarray(_deep_greys(strip, picture))
+        small.paste(strip.convert(mode).reduce(shrink), (0, row))
+    return _stretched(small) if is_deep else small
+
+
+def _deep_greys(strip: Image.Image, picture: Image.Image) -> Array:
+    greys = np.asarray(strip)
+    if isinstance(picture, TiffImageFile) and picture.mode == "I" and 2 not in picture.tag_v2.get(SAMPLEFORMAT, ()):
+        greys = greys.view(np.uint32)  # the file's numbers have no sign, but Pillow gives them one
+    return np.nan_to_num(greys.astype(np.float32), posinf=0, neginf=0)
+
+
+def _stretched(deep: Image.Image) -> Image.Image:
+    """From black to white. A file does not say how much of its range the camera uses: often 8 or 12 bits of the 16."""
+    greys = np.nan_to_num(np.asarray(deep)).astype(float)
+    return Image.fromarray(np.interp(greys, (greys.min(), greys.max()), (0, 255)).astype(np.uint8)).convert("RGB")
 
 
 def _opaque(picture: Image.Image) -> Image.Image:

@@ -3,10 +3,12 @@ import struct
 import subprocess
 import sys
 import zlib
+from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import ExifTags, Image, ImageOps
+from PIL.TiffImagePlugin import SAMPLEFORMAT
 
 from bpnn.data.pictures import MAX_BYTES, WORKING_SIDE, draw_strokes, open_picture
 from bpnn.errors import InputError
@@ -41,10 +43,34 @@ def test_modes_and_formats(mode, kind):
     assert difference(picture) < 2
 
 
-@pytest.mark.parametrize("kind", ["PNG", "TIFF"])
-def test_sixteen_bit_greys_are_scaled_not_cut_off(kind):
-    grey = SEVEN.point(lambda value: 60 + value // 2)
-    assert difference(open_picture(saved(Image.fromarray(np.asarray(grey).astype(np.uint16) * 257), kind)), grey) < 1
+@pytest.mark.parametrize(
+    ("kind", "dtype", "black", "white"),
+    [(kind, np.uint16, *ends) for kind in ("PNG", "TIFF") for ends in [(0, 65535), (0, 255), (0, 4095), (900, 1500)]]
+    + [("TIFF", np.int32, *ends) for ends in [(0, 255), (0, 2**31 - 1), (-1000, 3000)]]
+    + [("TIFF", np.float32, 0, white) for white in (1, 255, 65535)],
+)
+def test_deep_greys_of_any_range(kind, dtype, black, white):
+    greys = (black + np.asarray(SEVEN) / 255 * (white - black)).astype(dtype)
+    assert difference(open_picture(saved(Image.fromarray(greys), kind))) < 1
+
+
+def test_a_tiff_of_32_bits_without_a_sign():
+    greys = (np.asarray(SEVEN).astype(np.uint32) * 0x01010101).view(np.int32)
+    signed, unsigned = (struct.pack("<HHIH", SAMPLEFORMAT, 3, 1, form) for form in (2, 1))
+    content = saved(Image.fromarray(greys), "TIFF")
+    assert content.count(signed) == 1
+    assert difference(open_picture(content.replace(signed, unsigned))) < 1
+
+
+def test_a_picture_that_is_all_but_black_is_brightened():
+    assert difference(open_picture(saved(SEVEN.point(lambda grey: grey // 16).convert("RGB")))) < 1
+
+
+def test_heic_comes_upright():
+    content = (Path(__file__).parent / "seven_on_its_side.heic").read_bytes()  # with a note to turn it, as iPhones add
+    assert difference(open_picture(content), SEVEN.crop((40, 0, 240, 280))) < 2
+    with pytest.raises(InputError, match="damaged"):
+        open_picture(content[:-300])
 
 
 @pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "TIFF"])
@@ -86,7 +112,8 @@ def test_fifty_megapixels_are_accepted():
         (b"", "empty"),
         (b"%PDF-1.7 and so on", "not a picture"),
         (saved(SEVEN, "PPM"), "not a picture"),
-        (b"\0\0\0\x18ftypheic" + bytes(40), "HEIC"),
+        (b"\0\0\0\x18ftypheic" + bytes(40), "damaged"),
+        (b"\0\0\0\x18ftypavif" + bytes(40), "AVIF"),
         (saved(SEVEN)[:600], "cut off"),
         (saved(SEVEN, "JPEG")[:1500], "cut off"),
         (png_claiming(8000, 8000), "64.0 megapixels"),
