@@ -1,6 +1,7 @@
 """`bpnn worksheets`"""
 
 import json
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,6 +11,7 @@ import click
 from bpnn.cli.common import json_flag, read_file
 from bpnn.errors import InputError
 from bpnn.formats.text import counted, quoted
+from bpnn.teaching.practice.names import MAX_STUDENTS
 
 if TYPE_CHECKING:
     from bpnn.teaching.practice.assignment import Assignment
@@ -53,8 +55,14 @@ def _write(path: Path, content: str | bytes) -> None:
 @click.command()
 @click.option("--level", metavar="ID", help="A Practice level: its number, or a name such as hidden-delta.")
 @click.option("--problem", type=_FILE, help="A problem file, to make an exercise of.")
-@click.option("--count", default=30, show_default=True, type=int, help="How many students.")
-@click.option("--seed", default=1, show_default=True, type=int, help="The same seed gives the same variants.")
+@click.option("--count", default=30, show_default=True, type=click.IntRange(1, MAX_STUDENTS), help="How many students.")
+@click.option(
+    "--seed",
+    default=1,
+    show_default=True,
+    type=click.IntRange(0, 2**32 - 1),
+    help="The same seed gives the same variants.",
+)
 @click.option("--moodle", type=_FILE, help="Write Moodle XML, with a question for each variant.")
 @click.option("--html", type=_FILE, help="Write the worksheets, to print.")
 @click.option("--key", type=_FILE, help="Write the answer key, to print.")
@@ -80,8 +88,8 @@ def worksheets(
 ) -> None:
     """Deal each student a variant of a level, or of your own problem."""
     from bpnn.teaching.notation import as_text
+    from bpnn.teaching.practice.fairness import caution
     from bpnn.teaching.practice.qr_codes import checked_address
-    from bpnn.teaching.practice.state import PracticeState
     from bpnn.teaching.practice.worksheets import Worksheets
 
     if (level is None) == (problem is None):
@@ -92,11 +100,13 @@ def worksheets(
     paths = [path.resolve() for path in (problem, *wanted.values()) if path]
     if len(set(paths)) < len(paths):
         raise InputError("One file is named twice, so it would be overwritten.")
+    for path in wanted.values():
+        if not os.access(path if path.exists() else path.parent, os.W_OK):
+            raise InputError(f"Cannot write {path}: its folder is missing, or it is protected.")
     if not (wanted or as_json):
         raise InputError("Say what to make: --html, --key, --csv, --moodle or --json.")
-    PracticeState.checked({"count": count, "seed": seed})  # the page's bounds
     assignment = _own(problem, ask, updates, not same_numbers) if problem else _level(level or "")
-    assignment.deal(0)  # refuses a problem that cannot be marked
+    remarks = [caution(assignment.deal(0).exercise.questions)]  # it also refuses a problem that cannot be marked
     sheets = Worksheets(assignment, seed, [""] * count, checked_address(address))
     writers: dict[str, Callable[[], str | bytes]] = {
         "moodle": sheets.moodle_xml,
@@ -107,7 +117,9 @@ def worksheets(
     for path, content in [(path, writers[kind]()) for kind, path in wanted.items()]:
         _write(path, content)
     if "html" in wanted and not sheets.address:
-        click.echo("The worksheets have no QR codes. For those, give the app's --address.", err=True)
+        remarks.append("The worksheets have no QR codes. For those, give the app's --address.")
+    for remark in filter(None, remarks):
+        click.echo(remark, err=True)
     if not as_json:
         return click.echo(f"Wrote {counted(count, 'variant')} to {', '.join(map(str, wanted.values()))}.")
     variants = [

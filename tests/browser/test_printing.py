@@ -17,7 +17,9 @@ SMALLEST_TYPE = """() => Math.min(...[...document.querySelectorAll('body *:not(s
 @pytest.mark.parametrize("level", LEVELS)
 def test_each_student_gets_one_named_and_legible_page(browser, level, kind):
     with browser.new_page(viewport={"width": NARROWEST, "height": 900}) as page:
-        page.set_content(getattr(Worksheets(Assignment(level=level), 1, NAMES), kind)())
+        page.set_content(
+            getattr(Worksheets(Assignment(level=level), 1, NAMES, "https://bpnn.school.example/first-year"), kind)()
+        )
         page.emulate_media(media="print")
         for paper in ("A4", "Letter"):
             assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == len(NAMES), paper

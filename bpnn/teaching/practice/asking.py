@@ -63,10 +63,13 @@ def _patterns_an_update(problem: Problem) -> int:
     return len(problem.patterns) if problem.is_batch else 1
 
 
+def products_an_update(problem: Problem) -> int:
+    return _patterns_an_update(problem) * sum(len(rows) * len(rows[0]) for rows in problem.weights)
+
+
 def most_updates(problem: Problem) -> int:
     """0 if even one is too much."""
-    weights = sum(len(rows) * len(rows[0]) for rows in problem.weights)
-    return min(MAX_PASSES, MAX_PRODUCTS // weights) // _patterns_an_update(problem)
+    return min(MAX_PASSES // _patterns_an_update(problem), MAX_PRODUCTS // products_an_update(problem))
 
 
 def usual_updates(problem: Problem) -> int:

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from bpnn.errors import InputError
+from bpnn.formats.text import listed
 from bpnn.teaching.notation import as_text
-from bpnn.teaching.practice.marking import FLOAT_ERROR
+from bpnn.teaching.practice.marking import FLOAT_ERROR, tolerance_of
 from bpnn.teaching.practice.questions import ROUNDING, Question, Rule, with_names
 
 # Slips that a student makes wherever they can be made, so that they can be traced through steps that have no box.
@@ -16,6 +17,7 @@ HABITS = (
     *("bias", "threshold-added", "transposed", "tie", "no-slope", "slope-of-y", "needless-slope", "updated-weights"),
     *("no-signal", "not-averaged", "averaged", "no-rate", "no-momentum"),
 )
+MAX_TRACED = 600  # steps; each habit costs another working of them all
 STUDENTS, SPREADS = 64, 3  # so many are simulated, and a miss counts as rounding up to so many times their typical one
 MAX_DRIFT, MAX_VALUE = 0.02, 1e9  # the drift as a share of the value, or of 1 if the value is smaller
 
@@ -63,7 +65,7 @@ def with_habits(
     """
     questions, rules, habits = [], dict[str, Rule](), dict[str, dict[str, str]]()
     for step in steps:
-        if step.name not in asked:
+        if step.name not in asked and len(steps) <= MAX_TRACED:
             habits |= {
                 name: {}
                 for name in HABITS
@@ -84,4 +86,14 @@ def _with_visible_slips(step: Question, slips: dict[str, Rule], values: dict[str
     """Leaving out a bias of 0 is no slip, and neither is any other that rounding could account for."""
     least = FLOAT_ERROR if step.is_exact else step.drift + ROUNDING
     gaps = {name: abs(slip(values) - step.value) for name, slip in slips.items()}
-    return replace(step, slips={name: slips[name] for name, gap in gaps.items() if least < gap < np.inf})
+    visible = {name: slips[name] for name, gap in gaps.items() if least < gap < np.inf}
+    idle = gaps.get("not-updated", gaps.get("unchanged", abs(step.value)))  # how far off it is to do nothing
+    step = replace(step, slips=visible)
+    return replace(step, is_faint=bool(FLOAT_ERROR < idle <= tolerance_of(step, values)))
+
+
+def caution(questions: list[Question]) -> str:
+    """For the teacher. Empty if there is nothing to say."""
+    if faint := [as_text(question.label) for question in questions if question.is_faint]:
+        return f"At four decimals, 0 or the old weight passes as right for {listed(faint, most=4)}."
+    return ""

@@ -16,6 +16,7 @@ from bpnn.teaching.practice.marking import leeway, tolerance_of
 from bpnn.teaching.practice.questions import Question, Values
 from bpnn.teaching.practice.slips import SLIPS
 
+DECIMALS = 6  # Moodle shows the right answer as it is written in the file
 _TEMPLATES = environment()
 _HALO = "stroke:#fff;stroke-width:6;stroke-linejoin:round;paint-order:stroke"
 _STYLES = {  # by tag or class: a question cannot bring a style sheet
@@ -62,19 +63,18 @@ def _standing_alone(diagram: Markup) -> Markup:
 @np.errstate(all="ignore")
 def _blank(question: Question, values: Values) -> str:
     """Such as {1:NUMERICAL:=0.75:0.0002#Right.~%0%0.25:0.0002#A sign is the wrong way round.}"""
-    tolerance, choices = tolerance_of(question, values), dict[str, str]()
+    tolerance, slips = tolerance_of(question, values), dict[float, str]()
     for name, slip in question.slips.items():
-        if abs(slip(values) - question.value) > tolerance:
-            choices.setdefault(_plain(slip(values)), SLIPS[name])  # of slips that agree, the first is the likelier
-    slips = [f"%0%{number}:{_plain(_reach(number, choices, question))}#{text}" for number, text in choices.items()]
-    return "{1:NUMERICAL:" + "~".join([f"={_plain(question.value)}:{_plain(tolerance)}#Right.", *slips]) + "}"
+        if abs((number := round(float(slip(values)), DECIMALS)) - question.value) > tolerance:
+            slips.setdefault(number, SLIPS[name])  # of slips that agree, the first is the likelier
+    choices = [f"={_within(question.value, tolerance)}#Right."]
+    for number, feedback in slips.items():  # each reaches at most half way to the next, so that the nearest is named
+        low = max([number - leeway(question), *((number + other) / 2 for other in slips if other < number)])
+        high = min([number + leeway(question), *((number + other) / 2 for other in slips if other > number)])
+        choices.append(f"%0%{_within((low + high) / 2, (high - low) / 2)}#{feedback}")
+    return "{1:NUMERICAL:" + "~".join(choices) + "}"
 
 
-def _reach(slip: str, slips: dict[str, str], question: Question) -> float:
-    """It stops half way to the next slip, so that the nearest one is named."""
-    return min([leeway(question), *(abs(float(other) - float(slip)) / 2 for other in slips if other != slip)])
-
-
-def _plain(number: float) -> str:
-    """Moodle shows the right answer as it is written here, and makes the blank as wide as the longest choice."""
-    return np.format_float_positional(round(float(number), 6) + 0.0, trim="-")
+def _within(number: float, tolerance: float) -> str:
+    parts = round(float(number), DECIMALS) + 0.0, round(max(tolerance, 10.0**-DECIMALS), DECIMALS)
+    return ":".join(np.format_float_positional(part, trim="-") for part in parts)

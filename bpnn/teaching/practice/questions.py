@@ -42,6 +42,7 @@ class Question:
     symbol: str
     is_exact: bool = False  # worked in short numbers, with nothing to round
     drift: float = ROUNDING  # a miss this small is always put down to rounding
+    is_faint: bool = False  # so near to 0, or to the old weight, that doing nothing passes
     update: int = 0  # counted from 0, like the pattern
     pattern: int = 0
     part: str = ""  # such as "Update 2", where the same thing is asked several times

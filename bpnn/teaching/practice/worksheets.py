@@ -6,14 +6,17 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import count, islice
 
+from bpnn.errors import InputError
 from bpnn.teaching.markup import environment, lesson_style
 from bpnn.teaching.notation import as_text, number
 from bpnn.teaching.practice import moodle
+from bpnn.teaching.practice.asking import products_an_update
 from bpnn.teaching.practice.assignment import Assignment
 from bpnn.teaching.practice.exercise import Exercise
 from bpnn.teaching.practice.qr_codes import link_to, qr_code
 
 OWN_ATTEMPTS = 5  # for each student, at answers that no one else has; an own exercise may have few to offer
+MAX_CLASS_PRODUCTS = 50_000  # of all the variants together, which bounds the time and the memory
 _TEMPLATES = environment()
 
 
@@ -23,6 +26,11 @@ class Worksheets:
     seed: int
     names: list[str]  # an empty one leaves a line to write on
     address: str = ""  # the app's, for the QR codes
+
+    def __post_init__(self) -> None:
+        own = self.assignment.own
+        if own and len(self.names) > (most := MAX_CLASS_PRODUCTS // (own.updates * products_an_update(own.problem))):
+            raise InputError(f"An exercise this large can be dealt to {most} students at a time. Use several seeds.")
 
     @cached_property
     def variants(self) -> list[tuple[str, Exercise]]:

@@ -19,7 +19,8 @@ from bpnn.teaching.practice.asking import (
     usual_updates,
     usual_values,
 )
-from bpnn.teaching.practice.own import Name, OwnProblem
+from bpnn.teaching.practice.fairness import caution
+from bpnn.teaching.practice.own import AS_TYPED, Name, OwnProblem
 from bpnn.ui.calculator.state import CalculatorScreen
 from bpnn.ui.framework.boxes import number_box
 from bpnn.ui.framework.components import views
@@ -68,8 +69,7 @@ def make_it_an_exercise(screen: CalculatorScreen) -> None:
 
     problem, asking = screen.state.start, _asking(screen.state.start)
     try:
-        chosen()
-        trouble = ""
+        trouble = caution(chosen().deal(AS_TYPED).questions)
     except InputError as error:
         trouble = str(error)
     with row():

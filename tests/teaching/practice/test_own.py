@@ -13,6 +13,7 @@ from bpnn.teaching.calculator.cells import cell_fields
 from bpnn.teaching.calculator.presets import PRESETS
 from bpnn.teaching.practice import asking
 from bpnn.teaching.practice.assignment import Assignment, Box
+from bpnn.teaching.practice.fairness import caution
 from bpnn.teaching.practice.levels import LEVELS, generate
 from bpnn.teaching.practice.own import OwnProblem
 from bpnn.teaching.practice.slips import SLIPS
@@ -65,6 +66,7 @@ def test_the_books_figures_are_right_in_the_books_conventions(preset, updates, p
     [
         ("negnevitsky_xor", "u h1", "1.7", "threshold-added"),  # 0.5 + 0.4 + 0.8
         ("negnevitsky_xor", "δ o1", "0.1274", "sign"),
+        ("mazur", "new x1→h1", "0.1500", "not-updated"),  # it moves by only 0.0002
         ("hagan", "δ o1", "-1.2608", "half"),  # the book has −2.522
         ("ng_houses", "total x1→o1", "-1300", "not-averaged"),
         ("ng_houses", "new x1→o1", "13.0", "not-averaged"),  # made in a step that has no box
@@ -197,6 +199,26 @@ def test_a_computed_number_is_used_as_it_is_shown():
 def large(sizes, patterns, **fields):
     activations = ["sigmoid"] * (len(sizes) - 1)
     return PRESETS["neuron"].problem.but(**cell_fields(sizes, True, {}, 1, patterns), activations=activations, **fields)
+
+
+def test_the_teacher_is_told_where_doing_nothing_passes():
+    slow = own(PRESETS["neuron"].problem.but(rate=0.0001), "y", "new x1→o1")
+    assert verdicts(slow, {"new x1→o1": "0.4000"}) == {"new x1→o1": "right"}
+    assert caution(slow.deal(0).exercise.questions).endswith('as right for "new w_x1→o1".')
+    for preset in ("neuron", "mazur", "negnevitsky_and"):
+        assert caution(own(preset).deal(0).exercise.questions) == ""
+
+
+def test_every_slip_can_be_made_somewhere():
+    softmax = large((2, 2, 2), 2, update="batch-sum").but(activations=["tanh", "softmax"], loss="cross-entropy")
+    assignments = [
+        *(Assignment(level=level) for level in LEVELS),
+        *map(own, PRESETS),
+        own(softmax),
+        own("mazur", "gradient"),
+    ]
+    assignments.append(own("li_hang", updates=18))
+    assert {name for one in assignments for q in one.deal(0).exercise.questions for name in q.slips} == SLIPS.keys()
 
 
 def test_the_largest_network_and_the_most_patterns_are_taken():

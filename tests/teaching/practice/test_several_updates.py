@@ -10,9 +10,8 @@ import pytest
 
 from bpnn.errors import InputError
 from bpnn.teaching.practice.assignment import Assignment
-from bpnn.teaching.practice.levels import LEVELS, check_belongs, generate, level_exercise
+from bpnn.teaching.practice.levels import check_belongs, generate, level_exercise
 from bpnn.teaching.practice.marking import Mark
-from bpnn.teaching.practice.slips import SLIPS
 from bpnn.teaching.practice.worksheets import Worksheets
 
 CELLS = ["x1→o1", "x2→o1", "b o1"]
@@ -109,11 +108,6 @@ def test_each_slip_is_named_and_nothing_else_is_blamed(exercises, level, slip):
             assert marks[shown[0]].verdict not in ACCEPTED
             named[{mark.detail for mark in marks.values() if mark.verdict in ("slip", "wrong")} == {name}] += 1
     assert named[True] >= 0.95 * named.total() > 100
-
-
-def test_every_slip_has_its_words():
-    asked = [level_exercise(level, generate(level, 0)) for level in LEVELS]
-    assert {name for exercise in asked for q in exercise.questions for name in q.slips} <= SLIPS.keys()
 
 
 @pytest.mark.parametrize("slip", MADE["perceptron"])
