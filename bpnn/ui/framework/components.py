@@ -46,7 +46,9 @@ def _style() -> str:
 
 
 def add_styles() -> None:
+    """And the script that makes every figure downloadable."""
     st.html(_style())
+    component("figures", "<span></span>", "tracing.js")(key="figures")
 
 
 def panel(key: str, html: Markup, handled: int = 0, refused: Mapping[str, str] = {}, **options: Any) -> None:
