@@ -4,7 +4,8 @@ import csv
 import io
 import json
 import timeit
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
@@ -14,10 +15,16 @@ from PIL import Image
 
 from bpnn.arrays import Array
 from bpnn.bundled import bundled_model
+from bpnn.data.digits import find_digits
+from bpnn.data.digits.framing import resized, trimmed
+from bpnn.data.digits.make_pair_spotter import pushed_together
 from bpnn.data.idx import load_mnist
 from bpnn.data.pictures import draw_strokes, open_picture
 from bpnn.fitting.scores import score
+from bpnn.inference import ask
+from tests.support.desks import DESKS, POSES, on_desk, with_dark_edges
 from tests.support.photos import SCENES, photo, read
+from tests.support.sketches import MANNERS, share_read
 
 # These were set aside before any tuning, as was every fourth writer of the strokes.
 HELD_OUT_SOURCES = {
@@ -75,6 +82,43 @@ def report_images(folder: Path) -> None:
         print(f"  {cases[row]['file']}: a {cases[row]['label']} read as {answers[row] or 'nothing'}")
 
 
+def report_outcomes(name: str, cases: Iterable[tuple[Image.Image, str]]) -> None:
+    """Each case is a picture and the digits in it."""
+    outcomes: Counter[str] = Counter()
+    for picture, truth in cases:
+        digits = find_digits(picture)
+        answers = [ask(bundled_model(), digit.pixels) for digit in digits]
+        text = "".join(answer.label for answer in answers)
+        is_unsure = any(digit.doubt or answer.unsure for digit, answer in zip(digits, answers, strict=True))
+        outcomes[("right" if text == truth else "wrong" if text else "refused") + " but unsure" * is_unsure] += 1
+    print(f"{name}, of {outcomes.total()}: {', '.join(f'{count} {how}' for how, count in sorted(outcomes.items()))}")
+
+
+def report_desks(folder: Path, rng: np.random.Generator) -> None:
+    cases = [
+        case for case in csv.DictReader((folder / "labels.csv").read_text().splitlines()) if case["kind"] == "photo"
+    ]
+    photos = [(open_picture((folder / case["file"]).read_bytes()), case["label"]) for case in cases]
+    report_outcomes("Photos alone", photos)
+    report_outcomes("Photos with dark edges", ((with_dark_edges(sheet, rng), label) for sheet, label in photos))
+    for desk in DESKS:
+        laid = ((on_desk(sheet, desk, rng.choice(POSES), rng), label) for sheet, label in photos)
+        report_outcomes(f"Photos on a {desk} desk", laid)
+
+
+def report_touching(rng: np.random.Generator) -> None:
+    """MNIST's test digits, which the pair spotter has not seen."""
+    examples = load_mnist().test[rng.choice(10_000, 1000, replace=False)]
+    inks = [trimmed(resized(x.reshape(28, 28) / 255, 196) > 0.5) for x in examples.x]
+    singles = list(zip(inks, map(str, examples.labels), strict=True))
+    pairs = [
+        (pushed_together(left, right, int(rng.integers(-10, 10)), int(rng.integers(15))), first + second)
+        for (left, first), (right, second) in zip(singles[::2], singles[1::2], strict=True)
+    ]
+    for name, cases in {"Single digits": singles, "Pairs that touch": pairs}.items():
+        report_outcomes(name, ((Image.fromarray(~np.pad(ink, 50)), label) for ink, label in cases))
+
+
 def report_made_up_photos(rng: np.random.Generator) -> None:
     kinds = {
         "one digit": list("0123456789") * 3,
@@ -82,9 +126,14 @@ def report_made_up_photos(rng: np.random.Generator) -> None:
         "none": [""] * 8,
     }
     for kind, texts in kinds.items():
-        right = np.array([[read_file(photo(text, scene, rng)) == text for text in texts] for scene in SCENES])
-        by_scene = "  ".join(f"{scene}: {row.sum()}/{len(row)}" for scene, row in zip(SCENES, right, strict=True))
-        print(f"Made-up photos, {kind}: {share(right.ravel())}\n  {by_scene}")
+        photos = ((open_picture(photo(text, scene, rng)), text) for scene in SCENES for text in texts)
+        report_outcomes(f"Made-up photos, {kind}", photos)
+
+
+def report_sketches(rng: np.random.Generator) -> None:
+    for size in (3, 5, 8):
+        shares = "  ".join(f"{manner}: {share_read(size, manner, 30, rng):.1%}" for manner in MANNERS)
+        print(f"The demo's shapes on {size}×{size}: {shares}")
 
 
 def report_time(name: str, work: Callable[[], object], repeats: int) -> None:
@@ -114,6 +163,9 @@ def main(cases: Path, seed: int) -> None:
         answer = read_file(file.read_bytes())
         print(f"Not one digit, {file.name}: {len(answer)} digits, {answer}")
     report_made_up_photos(rng)
+    report_desks(cases / "images", rng)
+    report_touching(rng)
+    report_sketches(rng)
     report_timings(rng)
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from bpnn.arrays import Array
 from bpnn.backprop import Trace, backward, forward, input_gradient
+from bpnn.data.doubts import DOUBTS, Doubt
 from bpnn.errors import InputError
 from bpnn.fitting.dataset import Split, in_own_units
 from bpnn.fitting.scores import class_levels
@@ -19,6 +20,7 @@ class Answer:
     classes: tuple[str, ...]
     trace: Trace
     levels: Array  # of each class, on a scale from off = 0 to on = 1
+    doubt: Doubt = ""  # about the picture that the input came from
 
     @property
     def outputs(self) -> Array:
@@ -38,7 +40,11 @@ class Answer:
 
     @property
     def unsure(self) -> bool:
-        return bool(self.levels[self.ranking[0]] - self.levels[self.ranking[1]] < SURE_LEAD)
+        return bool(self.doubt or self.levels[self.ranking[0]] - self.levels[self.ranking[1]] < SURE_LEAD)
+
+    @property
+    def why_unsure(self) -> str:
+        return DOUBTS.get(self.doubt, f"it may be {self.runner_up}")
 
 
 def _as_batch(x: Array) -> Array:
@@ -53,11 +59,11 @@ def trace_of(model: Model, x: Array) -> Trace:
     return trace
 
 
-def ask(model: Model, x: Array) -> Answer:
+def ask(model: Model, x: Array, doubt: Doubt = "") -> Answer:
     if model.quantities:
         raise InputError("This network predicts numbers, not classes.")
     trace = trace_of(model, x)
-    return Answer(model.classes, trace, class_levels(trace.y[-1], model.network.activations[-1])[0])
+    return Answer(model.classes, trace, class_levels(trace.y[-1], model.network.activations[-1])[0], doubt)
 
 
 def predict(model: Model, x: Array) -> dict[str, float]:
@@ -77,11 +83,11 @@ def as_input(pixels: Array) -> Array:
     return Split(pixels, np.empty(0)).inputs()
 
 
-def read_picture(model: Model, content: bytes) -> Answer:
-    from bpnn.data.digits import one_digit  # it loads SciPy
-    from bpnn.data.pictures import open_picture
+def read_picture(model: Model, content: bytes) -> list[Answer]:
+    """An answer for each digit in a picture file, in reading order."""
+    from bpnn.data.digits import digits_in_file  # it loads SciPy
 
-    return ask(model, as_input(as_bytes(one_digit(open_picture(content)).pixels)))
+    return [ask(model, as_input(as_bytes(digit.pixels)), digit.doubt) for digit in digits_in_file(content)]
 
 
 @np.errstate(all="ignore")

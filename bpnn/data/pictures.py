@@ -1,10 +1,9 @@
 """Pictures from files and from pen strokes."""
 
 import io
-import threading
 import warnings
 from collections.abc import Sequence
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 
 import numpy as np
 from pi_heif import register_heif_opener  # type: ignore[import-untyped]
@@ -24,8 +23,6 @@ WORKING_SIDE = 1000  # enough for a fine pen on a whole page
 Stroke = Sequence[tuple[float, float]]
 
 _DIM = 32  # of 255; all that is left of 12-bit colours in a 16-bit file
-_LARGE = 2_000_000  # pixels
-_one_large_picture = threading.Lock()  # a whole class shares one server's memory
 register_heif_opener()  # HEIC, as iPhones take
 warnings.filterwarnings("ignore", module=r"PIL\.")  # about odd metadata, and sizes that we refuse in our own words
 
@@ -37,8 +34,7 @@ def open_picture(content: bytes) -> Image.Image:
     try:
         picture = Image.open(io.BytesIO(content), formats=FORMATS)  # reads only the header
         _check_size(picture)
-        with _one_large_picture if picture.width * picture.height > _LARGE else nullcontext():
-            small = _decode_small(picture)
+        small = _decode_small(picture)
     except InputError:
         raise
     except UnidentifiedImageError:
@@ -98,7 +94,7 @@ def _decode_small(picture: Image.Image) -> Image.Image:
         small = _reduced(picture)
         small.info = dict(picture.info)  # it holds the note of which way is up
     finally:
-        picture.close()  # frees the full-size pixels before the next large picture has its turn
+        picture.close()  # frees the full-size pixels
     with suppress(Exception):  # a garbled note is no reason to refuse the picture
         ImageOps.exif_transpose(small, in_place=True)
     return small

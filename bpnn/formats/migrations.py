@@ -91,6 +91,7 @@ def _link_2(link: Json) -> Json:
             state["kept"] = [_experiment_2(experiment) for experiment in state["kept"]]
         case "test":
             state["drawing"] = None
+            state["picture"] = state["picture"] and {**state["picture"], "doubt": ""}
             state["network"] = state["network"] and _experiment_2(state["network"])
         case "practice":
             state |= {"problem": _problem_2(state["problem"]), "own": None}

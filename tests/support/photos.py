@@ -12,8 +12,12 @@ from bpnn.data.digits import find_digits
 from bpnn.data.digits.forms import FORMS, write
 from bpnn.data.pictures import draw_strokes
 
-SCENES = ("plain", "shadow", "ruled", "squared", "coloured", "chalk", "pencil", "table", "tight", "small")
+SCENES = ("plain", "shadow", "ruled", "squared", "coloured", "chalk", "pencil", "table", "tight", "small", "margin")
 WIDTH, HEIGHT = 900, 700
+
+_RING = [(60 + 30 * np.sin(angle), 140 - 50 * np.cos(angle)) for angle in np.linspace(0, 2 * np.pi, 30)]
+SEVERAL = draw_strokes([_RING, [(120, 92), (185, 90), (150, 190)], [(232, 90), (230, 190)]], 7)  # 071
+TOUCHING = draw_strokes([_RING, [(96, 90), (94, 190)]], 7)  # 01
 
 
 def photo(digits: str, scene: str, rng: np.random.Generator) -> bytes:
@@ -33,6 +37,10 @@ def photo(digits: str, scene: str, rng: np.random.Generator) -> bytes:
     if scene in ("ruled", "squared"):
         colour = np.array([(140, 170, 215), (150, 150, 150), (100, 100, 115)][rng.integers(3)]) * paper / 255
         pixels += _ruling(scene == "squared", rng) * (colour - pixels)
+    elif scene == "margin":
+        pixels += _ruling(False, rng) * rng.uniform(0, 1) * (np.array([140, 170, 215]) * paper / 255 - pixels)
+        colour = np.array([(215, 70, 80), (235, 140, 160), (70, 90, 170), (60, 60, 60)][rng.integers(4)]) * paper / 255
+        pixels += _margin(rng) * (colour - pixels)
     ink = _handwriting(digits, scene, rng)
     pixels += ink * (1 - rng.uniform(0, 0.6 if scene == "pencil" else 0.3) * _clouds(90, rng)) * (pen - pixels)
     if scene == "table":
@@ -76,6 +84,14 @@ def _ruling(squared: bool, rng: np.random.Generator) -> Array:
     places = [across, x - tilt * y] if squared else [across]
     distance = np.min([np.abs((place + rng.uniform(0, spacing)) % spacing - spacing / 2) for place in places], axis=0)
     return np.clip(thickness / 2 + 0.5 - distance, 0, 1)[..., None]
+
+
+def _margin(rng: np.random.Generator) -> Array:
+    """One line from top to bottom, or two close together."""
+    y, x = np.mgrid[:HEIGHT, :WIDTH]
+    beside = x - rng.normal(0, 0.04) * (y - HEIGHT / 2) - WIDTH * rng.choice([rng.uniform(0.07, 0.35), 0.88])
+    distance = np.minimum(abs(beside), abs(beside - rng.choice([0, 0, 10])))
+    return np.clip(rng.uniform(1.5, 5) / 2 + 0.5 - distance, 0, 1)[..., None]
 
 
 def _clouds(count: int, rng: np.random.Generator) -> Array:

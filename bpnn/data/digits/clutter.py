@@ -39,6 +39,13 @@ def pen_patches(contrast: Array, faintest: float, gentlest: float) -> tuple[Arra
     return np.zeros(contrast.shape, np.float32), []
 
 
+def may_be_a_blot(patch: Patch, contrast: Array) -> bool:
+    """Whether it is stubbier than handwriting, and also dim or shaped unlike a thick 1."""
+    if patch.mean(contrast) < SHADOW_CONTRAST:
+        return patch.length < 8 * patch.pen
+    return patch.length < 5 * patch.pen and patch.height < 2 * patch.width
+
+
 def _connected(inked: Array) -> list[Patch]:
     labels, count = ndimage.label(highest(inked, 1))  # a hairline may miss a pixel or two
     rows, columns = np.nonzero(inked)
@@ -60,7 +67,8 @@ def _is_table(patch: Patch, contrast: Array) -> bool:
     """Whether it clings to the picture's border, as whatever lies beside the paper does."""
     height, width = contrast.shape
     border = _on_border(patch, contrast.shape)
-    is_drawn = patch.mean(contrast) > DRAWN_CONTRAST and patch.size < max(height, width)
+    is_band = patch.size == max(height, width) or (patch.size in contrast.shape and patch.pen < patch.size / 25)
+    is_drawn = patch.mean(contrast) > DRAWN_CONTRAST and not is_band
     if border < 0.6 * patch.length or is_drawn:
         return False
     off_middle = np.maximum(abs(patch.rows / height - 0.5), abs(patch.columns / width - 0.5)).min()

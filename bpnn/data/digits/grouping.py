@@ -92,7 +92,7 @@ def _split(patch: Patch) -> list[Patch]:
     if count == 2 and _is_hollow(patch.rows[columns == cuts[0]], patch.height):
         return [patch]
     sides = [(left <= columns) & (columns < right) for left, right in pairwise([0, *cuts, patch.width])]
-    return [Patch(patch.rows[side], patch.columns[side]) for side in sides if side.any()]
+    return [Patch(patch.rows[side], patch.columns[side], was_cut_off=True) for side in sides if side.any()]
 
 
 def _is_hollow(rows: Array, height: int) -> bool:

@@ -1,7 +1,7 @@
 """Telling ink from paper, whatever their colours and the light: ink is what is narrow and stands out."""
 
 import numpy as np
-from PIL import Image, ImageFilter
+from PIL import Image, ImageFilter, ImageOps
 from scipy import ndimage
 
 from bpnn.arrays import Array
@@ -9,6 +9,24 @@ from bpnn.data.digits.morphology import without_valleys
 
 FAINTEST_INK = 14  # of 255
 GRAIN_MARGIN = 6  # ink must stand out by so many times the paper's grain
+
+
+def with_paper_around(picture: Image.Image) -> Image.Image:
+    """A thick 1 that is cropped tight leaves too little paper to tell it by, so it gets more. Others stay the same."""
+    if picture.height < 2 * picture.width:
+        return picture
+    pixels = np.asarray(picture).astype(int)
+    ink = np.median(pixels[picture.height // 3 : -picture.height // 3, picture.width // 2], axis=0)
+    from_ink = np.abs(pixels - ink).max(axis=2)
+    corners = np.ix_([0, -1], [0, -1])  # a round pen leaves them bare
+    contrast = np.median(from_ink[corners])
+    if contrast > 40 and np.mean(from_ink < contrast / 2) > 0.2:
+        paper = tuple(pixels[corners].reshape(4, 3)[from_ink[corners].argmax()].tolist())
+    elif from_ink.max() <= 40 and ink.min() < 90 and picture.height > 2.4 * picture.width:  # nothing but ink
+        paper = (255, 255, 255)
+    else:
+        return picture
+    return ImageOps.expand(picture, (picture.height // 2, picture.height // 4), paper)
 
 
 def ink_contrast(picture: Image.Image) -> Array:

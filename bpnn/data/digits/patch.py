@@ -15,6 +15,7 @@ class Patch:
 
     rows: Array
     columns: Array
+    was_cut_off: bool = False  # from a neighbour that it touched
 
     @cached_property
     def box(self) -> tuple[int, int, int, int]:

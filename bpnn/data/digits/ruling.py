@@ -36,18 +36,24 @@ def _without_lines_across(contrast: Array, faintest: float) -> Array:
     many = np.percentile(crossings, 60) >= 4
     edge_to_edge = np.mean(crossings > 0) > 0.97
     bar_of_a_digit = line_level > 0.75 * contrast.max() and np.mean(crossings > 1) < 0.9
-    if not many and (not edge_to_edge or bar_of_a_digit):
+    inked_rows = np.mean((contrast * ~_widened(on_line, width)).max(axis=1) > contrast.max() / 2)
+    is_printed = thickness < width / 40 and inked_rows < 0.8 and height > width / 2  # such as a margin's line
+    if not many and (not edge_to_edge or (bar_of_a_digit and not is_printed)):
         return contrast
 
     # Lines that leave by the top or the bottom are shorter, so we let them go on outside the picture.
     framed = np.pad(steps, ((1, 1), (0, 0)), constant_values=int(line_level))
     lines, whole_lines = (
-        np.repeat(highest(_long_paths(framed, columns)[1:-1], (2, 1)), STEP, axis=1)[:, :width]
-        for columns in (length // 2, steps.shape[1])
+        _widened(_long_paths(framed, columns)[1:-1], width) for columns in (length // 2, steps.shape[1])
     )
     is_ruling = (lines > faintest / 3) & (contrast < 1.3 * np.maximum(whole_lines, np.float32(line_level)))
     crossing_strokes = without_ridges(contrast, (thickness // 2 + 1, 0))
     return np.where(is_ruling, crossing_strokes, contrast)
+
+
+def _widened(steps: Array, width: int) -> Array:
+    """From a column a step back to the picture's width, with a little to spare around each line."""
+    return np.repeat(highest(steps, (2, 1)), STEP, axis=1)[:, :width]
 
 
 def _long_paths(values: Array, length: int) -> Array:

@@ -3,6 +3,7 @@
 from markupsafe import Markup
 
 from bpnn.arrays import Array
+from bpnn.data.doubts import Doubt
 from bpnn.errors import InputError
 from bpnn.formats.text import dashed
 from bpnn.inference import ask, predict
@@ -11,7 +12,9 @@ from bpnn.ui.charts.rasters import ink_picture
 from bpnn.ui.framework.components import views
 
 
-def answer_card(title: str, origin: str, model: Model, x: Array | None, prompt: str, truth: str = "") -> Markup:
+def answer_card(
+    title: str, origin: str, model: Model, x: Array | None, prompt: str, truth: str = "", doubt: Doubt = ""
+) -> Markup:
     """`prompt` stands in for the answer while there is no input."""
     about = f"{dashed(model.network.sizes)}, {origin}"
     try:
@@ -19,7 +22,7 @@ def answer_card(title: str, origin: str, model: Model, x: Array | None, prompt: 
             return views("test").predicted(title, about, predict(model, x))
         if x is not None:
             received = ink_picture(x.reshape(model.image_shape)) if model.image_shape else ""
-            return views("test").answer(title, about, ask(model, x), received, truth)
+            return views("test").answer(title, about, ask(model, x, doubt), received, truth)
     except InputError as error:
         prompt = str(error)
     return views("test").no_answer(title, about, prompt)

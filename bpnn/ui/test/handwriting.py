@@ -1,40 +1,41 @@
 """Testing on digits: a drawing, a photo or a test picture, read by the student's network and the bundled one."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 
 import streamlit as st
-from PIL.Image import Image
 
 from bpnn.arrays import Array
 from bpnn.bundled import bundled_model
 from bpnn.data.augment import perturb
-from bpnn.data.digits import one_digit
-from bpnn.data.pictures import MAX_BYTES, MAX_PIXELS, open_picture
+from bpnn.data.digits import Stages, all_digits, digits_in_file
+from bpnn.data.pictures import MAX_BYTES, MAX_PIXELS
 from bpnn.errors import InputError
+from bpnn.inference import ask
 from bpnn.storage import Model
 from bpnn.ui.charts.rasters import ink_picture
 from bpnn.ui.framework.boxes import number_field
 from bpnn.ui.framework.components import panel, views
 from bpnn.ui.framework.tab import held
 from bpnn.ui.runs.experiments import DataChoice
-from bpnn.ui.runs.student import student
+from bpnn.ui.runs.student import in_a_worker, pool, student
 from bpnn.ui.test import corrections, insight
 from bpnn.ui.test.answers import answer_card
 from bpnn.ui.test.canvas import canvas, drawing
 from bpnn.ui.test.state import Disturbance, Picture, TestScreen, work
 
 SOURCES = {"draw": "Draw", "photo": "Photo", "example": "Test picture"}
-_PROMPTS = {"draw": "Draw a digit in the box.", "photo": "Upload or take a photo of one digit.", "example": ""}
+_PROMPTS = {"draw": "Draw a digit in the box.", "photo": "Upload or take a photo of handwritten digits.", "example": ""}
 
 
 @dataclass(frozen=True)
 class _Found:
     """What became of a drawing or a photo on its way to 28×28."""
 
-    picture: Picture | None = None
-    stages: dict[str, str] = field(default_factory=dict)
+    pictures: tuple[Picture, ...] = ()  # one for each digit, in reading order
+    stages: tuple[dict[str, str], ...] = ()
     refusal: str = ""
 
 
@@ -42,21 +43,32 @@ class _FoundByInput(dict[str, _Found]):
     pass
 
 
-def _read(source: str, image: Callable[[], Image] | None) -> None:
-    found = _Found()
+def _read(source: str, find: Callable[[], list[Stages]]) -> None:
     try:
-        if image:
-            stages = one_digit(image())
-            shown = {"Ink": stages.ink, "Cropped": stages.crop, "Scaled to 20": stages.scaled}
-            found = _Found(Picture.of(stages), {name: ink_picture(ink) for name, ink in shown.items()})
+        digits = find()
+        ink = ink_picture(digits[0].ink) if digits else ""
+        stages = ({"Ink": ink, "Cropped": ink_picture(d.crop), "Scaled to 20": ink_picture(d.scaled)} for d in digits)
+        found = _Found(tuple(map(Picture.of, digits)), tuple(stages))
     except InputError as error:
         found = _Found(refusal=str(error))
     held(_FoundByInput)[source] = found
-    work().change(pictures={**work().state.pictures, source: found.picture})
+    _choose(source, next(iter(found.pictures), None))
+
+
+def _choose(source: str, picture: Picture | None) -> None:
+    work().change(pictures={**work().state.pictures, source: picture})
 
 
 def _read_drawing() -> None:
-    _read("draw", partial(drawing, "digit") if work().state.strokes.get("digit") else None)
+    _read("draw", lambda: all_digits(drawing("digit")) if work().state.strokes.get("digit") else [])
+
+
+def _show_all(screen: TestScreen, model: Model, pictures: tuple[Picture, ...]) -> None:
+    """Several digits as the network reads them. The rest of the page is about the one that is chosen."""
+    with suppress(InputError):  # the answer's card says why
+        answers = [ask(model, picture.pixels(centring=True), picture.doubt) for picture in pictures]
+        html = views("digits").several(answers, [picture == screen.state.picture for picture in pictures])
+        screen.panel("digits", html, lambda number, _: _choose(screen.state.digit_from, pictures[int(number)]))
 
 
 def _input(screen: TestScreen) -> tuple[Array | None, str]:
@@ -69,9 +81,10 @@ def _input(screen: TestScreen) -> tuple[Array | None, str]:
         canvas(screen, "digit", _read_drawing)
     elif source == "photo":
         help = f"Up to {MAX_PIXELS // 10**6} megapixels. On a phone, this also offers the camera."
+        pool()  # the workers start while the student looks for a file
         screen.uploader(
-            "A picture of one digit",
-            lambda _, content: _read("photo", partial(open_picture, content)),
+            "A picture of one digit or several",
+            lambda _, content: _read("photo", partial(in_a_worker, digits_in_file, content)),
             MAX_BYTES,
             help=help,
         )
@@ -95,8 +108,10 @@ def test_digits(screen: TestScreen, own: Model | None, origin: str, offer_traini
             pixels, truth = _input(screen)
         with st.container(key="answers"):
             found = held(_FoundByInput).get(screen.state.digit_from, _Found())
-            if found.picture != screen.state.picture:  # a link has replaced it
+            picture = screen.state.picture
+            if picture not in (found.pictures or (None,)):  # a link has replaced it
                 found = _Found()
+            stages = dict(zip(found.pictures, found.stages, strict=True))[picture] if picture and found.stages else {}
             original = own or bundled_model()
             asked = {"Your network": (own, origin)} if own else {}
             if corrected := corrections.so_far(original)[1:]:
@@ -106,9 +121,14 @@ def test_digits(screen: TestScreen, own: Model | None, origin: str, offer_traini
             if screen.shows("bundled") or not asked:
                 asked["Bundled network"] = bundled_model(), "ready trained"
             prompt = found.refusal or _PROMPTS[screen.state.digit_from]
-            cards = [answer_card(title, about, model, pixels, prompt, truth) for title, (model, about) in asked.items()]
-            panel("answer", views("test").side_by_side(cards, insight.alterations(screen.state, bool(found.stages))))
+            title, (model, _) = next(iter(asked.items()))
+            if len(found.pictures) > 1:
+                _show_all(screen, model, found.pictures)
+            doubt = picture.doubt if picture else ""
+            cards = [
+                answer_card(name, about, net, pixels, prompt, truth, doubt) for name, (net, about) in asked.items()
+            ]
+            panel("answer", views("test").side_by_side(cards, insight.alterations(screen.state, bool(stages))))
             with st.container():
                 offer_training()
-            title, (model, _) = next(iter(asked.items()))
-            insight.show(screen, title, model, original, pixels, found.stages)
+            insight.show(screen, title, model, original, pixels, stages)

@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 
 from bpnn.arrays import Array
 from bpnn.data.demo import Pixels
+from bpnn.data.doubts import Doubt
 from bpnn.data.drawings import Bitmap
 from bpnn.data.kinds import KindName
 from bpnn.data.tables.layout import MAX_COLUMNS
@@ -41,10 +42,11 @@ class Picture(Checked):
 
     centred: Greys
     uncentred: Greys
+    doubt: Doubt = ""
 
     @classmethod
     def of(cls, stages: "Stages") -> Self:
-        return cls(centred=as_greys(stages.pixels), uncentred=as_greys(stages.uncentred))
+        return cls(centred=as_greys(stages.pixels), uncentred=as_greys(stages.uncentred), doubt=stages.doubt)
 
     def pixels(self, centring: bool) -> Array:
         return from_greys(self.centred if centring else self.uncentred)

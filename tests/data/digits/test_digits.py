@@ -1,9 +1,11 @@
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw, ImageOps
+from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageOps
 from scipy import ndimage
 
 from bpnn.data.digits import find_digits, morphology, one_digit
+from bpnn.data.digits.framing import resized, trimmed
+from bpnn.data.digits.make_pair_spotter import pushed_together
 from bpnn.data.idx import load_mnist
 from bpnn.data.pictures import draw_strokes, open_picture
 from bpnn.errors import InputError
@@ -43,7 +45,8 @@ def ruled(picture, squared, shade):
 
 def test_stages():
     stages = one_digit(drawn("7", size=80, left=10, top=10))
-    for stage in vars(stages).values():
+    assert not stages.doubt
+    for stage in (stages.ink, stages.crop, stages.scaled, stages.pixels, stages.uncentred):
         assert stage.dtype == np.float32
         assert 0 <= stage.min() < stage.max() <= 1
     assert stages.ink.shape == (280, 280)
@@ -77,6 +80,48 @@ def test_shadows(light):
 def test_ruling_is_not_ink(squared, shade):
     assert likeness(ruled(drawn("7"), squared, shade)) > 0.9
     assert find_digits(ruled(draw_strokes([], 1), squared, shade)) == []
+
+
+@pytest.mark.parametrize("is_ruled", [False, True])
+@pytest.mark.parametrize("place", [30, 90], ids=["beside", "through"])
+def test_a_margin_line_is_not_a_one(is_ruled, place):
+    def with_margin(picture):
+        page = (ruled(picture, False, 190) if is_ruled else picture).convert("RGB")
+        margin = Image.new("RGB", page.size, "white")
+        ImageDraw.Draw(margin).line([(place, 0), (place + 4, 280)], "#c02030", 3)
+        return ImageChops.darker(page, margin)
+
+    assert likeness(with_margin(drawn("7"))) > 0.9
+    assert find_digits(with_margin(draw_strokes([], 1))) == []
+
+
+@pytest.mark.parametrize(("ink", "paper"), [("black", "white"), ("white", "black"), ("navy", "#ccb")])
+@pytest.mark.parametrize("margin", [0, 4])
+@pytest.mark.parametrize("pen", [25, 60])
+def test_a_thick_one_cropped_tight(ink, paper, margin, pen):
+    picture = drawn("1", pen)
+    tight = ImageOps.expand(picture.crop(ImageOps.invert(picture).getbbox()), margin, 255)
+    assert read(ImageOps.colorize(tight, ink, paper)) == "1"
+
+
+def test_digits_that_touch_are_doubted_and_single_ones_are_not():
+    examples, rng = load_mnist().test[:120], np.random.default_rng(0)  # the spotter learned from none of these
+    inks = [trimmed(resized(x.reshape(28, 28) / 255, 112) > 0.5) for x in examples.x]
+    pairs = [pushed_together(*two, 0, int(rng.integers(1, 8))) for two in zip(inks[::2], inks[1::2], strict=True)]
+
+    def doubted(inks):
+        return sum(any(digit.doubt for digit in find_digits(Image.fromarray(~np.pad(ink, 30)))) for ink in inks)
+
+    assert doubted(pairs) >= 57
+    assert doubted(inks) <= 2
+
+
+def test_a_shadow_on_blank_paper_is_never_a_digit_beyond_doubt():
+    rng = np.random.default_rng(0)
+    for _ in range(30):
+        shade, corner = Image.new("L", (400, 300), 230), rng.uniform(-30, 220, 2)
+        ImageDraw.Draw(shade).ellipse([*corner, *(corner + rng.uniform(30, 200, 2))], int(rng.integers(110, 190)))
+        assert all(digit.doubt for digit in find_digits(shade.filter(ImageFilter.GaussianBlur(rng.uniform(0, 5)))))
 
 
 def test_specks_and_a_box_around_the_digit_are_left_out():
