@@ -43,9 +43,8 @@ def _without_lines_across(contrast: Array, faintest: float) -> Array:
 
     # Lines that leave by the top or the bottom are shorter, so we let them go on outside the picture.
     framed = np.pad(steps, ((1, 1), (0, 0)), constant_values=int(line_level))
-    lines, whole_lines = (
-        _widened(_long_paths(framed, columns)[1:-1], width) for columns in (length // 2, steps.shape[1])
-    )
+    shortest = length // 2 if many else int(0.8 * steps.shape[1])  # beside a lone line, a shorter one is a stroke
+    lines, whole_lines = (_widened(_long_paths(framed, columns)[1:-1], width) for columns in (shortest, steps.shape[1]))
     is_ruling = (lines > faintest / 3) & (contrast < 1.3 * np.maximum(whole_lines, np.float32(line_level)))
     crossing_strokes = without_ridges(contrast, (thickness // 2 + 1, 0))
     return np.where(is_ruling, crossing_strokes, contrast)
