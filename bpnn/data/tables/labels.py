@@ -11,6 +11,7 @@ from bpnn.data.tables.features import COUNTERS, MAX_MAGNITUDE, why_useless
 from bpnn.data.tables.values import Values
 from bpnn.errors import InputError
 from bpnn.fitting.dataset import Quantity, Task
+from bpnn.formats.numbers import SMALL_NUMBER
 from bpnn.formats.text import listed, plain, quoted
 
 MAX_CLASSES = 100
@@ -107,41 +108,40 @@ def guess_labels(names: Sequence[str], values_of: ValuesOf, has_header: bool) ->
     return one_hot_group(names, _likeliest(names, values_of, has_header), values_of)
 
 
+def _can_be_label(values: Values) -> bool:
+    if guess_task([values]) == "numbers":
+        return why_useless(values, False) in (("", COUNTERS) if len(values.known) <= TINY else ("",))
+    with suppress(InputError):
+        return bool(read_classes([values]))
+    return False
+
+
 def _likeliest(names: Sequence[str], values_of: ValuesOf, has_header: bool) -> str:
-    def first_usable(*candidates: str) -> str:
-        for name in candidates:
-            with suppress(InputError):
-                values = values_of(name)
-                if guess_task([values]) == "classes":
-                    read_classes([values])
-                elif why_useless(values, False) not in (
-                    "",
-                    COUNTERS if name == last and len(values.known) <= TINY else "",
-                ):
-                    continue
-                return name
-        return ""
+    def first_of(*candidates: str) -> str:
+        return next((name for name in candidates if _can_be_label(values_of(name))), "")
 
     def named(words: str) -> list[str]:
         return [name for word in words.split("|") for name in names if plain(name) in (word, f"{word}s")]
 
-    last = names[-1]
-    sure_last = [last] if last in named(f"{SURE_NAMES}|{NUMBER_NAMES}|y|output") else []
-    is_known = values_of(last).declared or _is_named(last, f"{SURE_NAMES}|{POSSIBLE_NAMES}|{NUMBER_NAMES}")
-    if sure := first_usable(*sure_last, *named(SURE_NAMES), *([last] if is_known else [])):
+    last = next((name for name in reversed(names) if len(values_of(name).known)), names[-1])
+    final, is_bare = values_of(last), not has_header and len(names) > WIDE
+    is_sure = last in named(f"{SURE_NAMES}|{NUMBER_NAMES}|y|output")
+    is_known = bool(final.declared) or _is_named(last, f"{SURE_NAMES}|{POSSIBLE_NAMES}|{NUMBER_NAMES}")
+    if sure := first_of(*[last] * is_sure, *named(SURE_NAMES), *[last] * is_known):
         return sure
-    first = first_usable(*names[:2]) or last
-    leader, is_usable = values_of(first), first_usable(last)
-    if is_usable and len(np.unique(values_of(last).known)) == 2 and (has_header or len(names) <= WIDE):
-        return last
-    if is_usable and guess_task([values_of(last)]) == "numbers":
+    if not first_of(last) and np.isfinite(SMALL_NUMBER.read_all(final.categories or [""])).mean() > 0.25:
+        return last  # numbers that were partly unreadable: a refusal that names them beats another column
+    first = next((name for name in names[:2] if not why_useless(values_of(name), False)), last)
+    if first_of(last) and guess_task([final]) == "numbers":
+        leader = values_of(first)
         has_codes = guess_task([leader]) == "classes" and _count_up(np.unique(leader.known))
         is_sorted = not leader.categories and leader.known.max() <= FEW_CLASSES and (np.diff(leader.known) >= 0).all()
-        is_bare = not has_header and len(names) > WIDE
-        leads = has_codes and (is_bare or (is_sorted and (not has_header or _is_named(first, f"{CLASS_NAMES}|wine"))))
-        return first if leads else first_usable(*named(NUMBER_NAMES), *named("y" if plain(last) != "z" else ""), last)
-    known_first = [first] if _is_named(first, f"{SURE_NAMES}|{CLASS_NAMES}|{NUMBER_NAMES}|y") else []
-    return first_usable(*known_first, last, *named(POSSIBLE_NAMES), first, *names[-2:-WIDE:-1]) or last
+        if has_codes and (is_bare or (is_sorted and (not has_header or _is_named(first, f"{CLASS_NAMES}|wine")))):
+            return first
+        return first_of(*named(NUMBER_NAMES), *named("y") * (plain(last) != "z"), last)
+    is_two_way = len(np.unique(final.known)) == 2 and not is_bare
+    leads = not is_two_way and _is_named(first, f"{SURE_NAMES}|{CLASS_NAMES}|{NUMBER_NAMES}|y")
+    return first_of(*[first] * leads, last, *named(POSSIBLE_NAMES), first, *names[-2:-WIDE:-1]) or last
 
 
 def one_hot_group(names: Sequence[str], name: str, values_of: ValuesOf) -> tuple[str, ...]:

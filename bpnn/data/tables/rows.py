@@ -89,7 +89,7 @@ def _find_separator(utf8: bytes) -> str:
     widths = {separator: _widths(utf8, separator) for separator in (*SEPARATORS, *GAPS)}
     agreeing = {separator: max(counts.values(), default=0) for separator, counts in widths.items()}
     best = max(SEPARATORS, key=agreeing.__getitem__)
-    has_wide_gaps = len(re.findall(rb"\S  +\S", utf8[:20_000])) > utf8[:20_000].count(b"\t")
+    has_wide_gaps = len(re.findall(rb"\S  +\S", utf8[:20_000])) > utf8[:20_000].count(b"\t") / 2
     for gap in reversed(GAPS) if has_wide_gaps else GAPS:
         is_better = agreeing[gap] > agreeing[best] or (has_wide_gaps and agreeing[gap] == agreeing[best])
         if best == "\t" and len(widths[gap]) == 1 and is_better:

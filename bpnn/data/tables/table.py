@@ -28,7 +28,7 @@ class Table:
     first_rules: bool = False  # the first release's, by which its links are rebuilt
     _values: dict[str, Values] = field(default_factory=dict, init=False, repr=False)
 
-    @property
+    @cached_property
     def names(self) -> tuple[str, ...]:
         return tuple(self.columns)
 
@@ -69,12 +69,17 @@ class Table:
             return read_categories(name, self.columns[name].split("\n"), self.first_rules)
         return values
 
+    @cached_property
+    def _by_plain_name(self) -> dict[str, str]:
+        return {plain(name): name for name in self.names}
+
     def find(self, column: str | int) -> str:
         """A column's name, from that name in any letter case or from its number."""
-        by_number = {str(number): name for number, name in enumerate(self.names, start=1)}
-        by_name = {plain(name): name for name in self.names} if isinstance(column, str) else {}
-        if name := by_name.get(plain(str(column))) or by_number.get(str(column).strip()):
-            return name
+        text = plain(str(column))
+        if isinstance(column, str) and text in self._by_plain_name:
+            return self._by_plain_name[text]
+        if text.isdecimal() and len(text) < 9 and 1 <= int(text) <= len(self.columns):
+            return self.names[int(text) - 1]
         raise InputError(
             f"The table has no column {quoted(str(column))}. Give a number from 1 to {len(self.names):,}, "
             f"or one of {listed(list(self.names))}."

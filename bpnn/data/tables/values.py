@@ -48,7 +48,7 @@ def read_values(name: str, cells: Sequence[str], thousands: Thousands, declared:
         return replace(_categories(name, cells, {text: text for text in cells if text != "?"}), declared=declared)
     style = NumberStyle(thousands=thousands, units=symbols_in(cells))
     try:
-        numbers = style.read_all(cells)
+        numbers = style.read_all([cell.replace("'", "") for cell in cells] if first_rules else cells)
         if np.isnan(numbers).all() and (unit := _shared_unit(cells)):
             style = style.but(units=(unit, *style.units))
             numbers = style.read_all(cells)
@@ -90,18 +90,19 @@ def read_categories(name: str, cells: Sequence[str], first_rules: bool) -> Value
     """Spellings that look like slips go under the commonest one."""
     tidy = {text: " ".join(unicodedata.normalize("NFC", text).split()) for text in dict.fromkeys(cells)}
     counts = Counter(map(tidy.__getitem__, cells))
+    bare = {text: text if first_rules else unicodedata.normalize("NFKC", text).rstrip(".,;") or text for text in counts}
     alike = defaultdict(list)
     for text, _ in counts.most_common():
-        if (form := plain(text)) not in MISSING:
-            alike[form if first_rules else form.rstrip(".,;") or form].append(text)
+        if plain(text) not in MISSING:
+            alike[plain(bare[text])].append(text)
     # In codes such as AA, Aa and aa, or hid and hId, the case is what tells them apart.
-    rivals = [text for texts in alike.values() if len(texts) > 1 for text in texts]
+    rivals = [bare[text] for texts in alike.values() if len(texts) > 1 for text in texts]
     are_codes = not first_rules and (max(map(len, rivals), default=0) <= 2 or any(map(_MIXED_CODE.fullmatch, rivals)))
-    spellings = {
-        text: text if are_codes and (len(alike) == 1 or counts[text] > RARE * counts[texts[0]]) else texts[0]
-        for texts in alike.values()
-        for text in texts
-    }
+    spellings = {}
+    for texts in alike.values():
+        for text in texts:
+            is_meant = are_codes and (len(alike) == 1 or counts[text] > RARE * counts[texts[0]])
+            spellings[text] = next(other for other in texts if bare[other] == bare[text]) if is_meant else texts[0]
     if "NA" in counts and not first_rules and _na_is_a_name(counts, list(spellings)):
         spellings["NA"] = "NA"
     values = _categories(name, cells, {text: spellings[form] for text, form in tidy.items() if form in spellings})

@@ -132,7 +132,8 @@ def _show(screen: TrainScreen, preview: Preview) -> None:
     labels = [name for name in preview.names(preview.file.labels) if name in preview.cells]
     names = list(dict.fromkeys([*labels, *preview.cells]))[:PREVIEW_COLUMNS]
     rows = zip(*(preview.cells[name] for name in names), strict=True)
-    st.html(views("tables").preview(names, rows, labels, preview.left_out, len(preview.cells) - len(names)))
+    if names:
+        st.html(views("tables").preview(names, rows, labels, preview.left_out, len(preview.cells) - len(names)))
 
 
 def _several(value: list[int], **options: Any) -> None:

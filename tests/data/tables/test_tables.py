@@ -63,6 +63,7 @@ SPELLINGS = {
     "spaces": lambda cells: text_of([[cell.replace(" ", "_") for cell in row] for row in cells], "   "),
     "decimal commas": lambda cells: text_of(cells, ";").replace(".", ","),
     "quoted decimal commas": lambda cells: text_of([[f'"{c}"' for c in row] for row in cells]).replace(".", ","),
+    "runs of tabs": lambda cells: "".join(text_of([row], "\t" * (1 + n % 7 // 6)) for n, row in enumerate(cells)),
     "blank rows": lambda cells: "\n" + text_of(cells).replace("\n", "\n\n,,,\n"),
     "trailing separators": lambda cells: text_of(cells).replace("\n", ",\n"),
     "title": lambda cells: "My measurements\n" + text_of(cells),
@@ -129,6 +130,81 @@ def test_accents_in_a_short_file(word, encoding):
 )
 def test_numbers_as_people_write_them(cells, numbers):
     np.testing.assert_array_equal(NumberStyle(thousands=",", units=symbols_in(cells)).read_all(cells), numbers)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '18.0   8\t"ford torino"\n9.5    12\t"vw"\n',
+        "18.0\t8\t\tford torino\n9.5\t12\tvw\n",
+        "18.0   8    ford torino\n9.5    12   vw\n",
+    ],
+)
+def test_aligned_columns(text):
+    columns = read_table(text.encode() * 3, "t").preview(2)
+    assert list(columns.values()) == [["18.0", "9.5"], ["8", "12"], ["ford torino", "vw"]]
+
+
+def test_an_empty_cell_between_tabs_keeps_its_place():
+    assert read_table(b"a\tb\tc\n1\t\tx y\n\t2\tz w\n", "t").preview(2)["b"] == ["", "2"]
+
+
+ARFF = """% 1. Title: a, b, c
+@RELATION 'a b'
+@attribute 'leaf size'\tREAL [0, 9] % in cm
+@Attribute shade{1, 2,3}
+@attribute "it's" { 'no, never', NA}
+@DATA
+"""
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "1.5,2,NA\n% remark\n\n0, 1, 'no, never'\n?,3,NA % remark\n",
+        '1.5 2 NA\n0\t1\t"no, never", {0.5}\n? 3 NA\n',
+        "{0 1.5, 1 2, 2 NA}\n{}\n{0 ?,1 3,2 'NA'}, {2}\n",
+    ],
+    ids=["commas", "spaces and a weight", "sparse"],
+)
+def test_arff(rows):
+    table = read_table((ARFF + rows).encode(), "t")
+    assert table.preview(9) == {"leaf size": ["1.5", "0", "?"], "shade": list("213"), "it's": ["NA", "no, never", "NA"]}
+    data = table_dataset(table, keep=["shade"])
+    assert (data.classes, data.encoding.columns[1].categories) == (("NA", "no, never"), ("1", "2", "3"))
+
+
+@pytest.mark.parametrize(("encoding", "word"), [("gbk", "是"), ("cp1251", "груша"), ("cp932", "りんご。")])
+def test_an_encoding_that_is_not_unicode_is_named_and_can_be_chosen(encoding, word):
+    content = f"x;y\n1;{word}\n".encode(encoding)
+    guessed = read_table(content, "t")
+    assert f"read as {guessed.text_encoding}" in guessed.notes[0]
+    assert read_table(content, "t", encoding=encoding).preview(1)["y"] == [word]
+    for wrong, cause in (("utf-8", 'not text in "utf-8"'), ("klingon", "not an encoding"), ("hex", "not an encoding")):
+        with pytest.raises(InputError, match=cause):
+            read_table(content, "t", encoding=wrong)
+
+
+def test_the_header_can_be_overruled():
+    assert read_table(b"1990,2000\n1,2\n3,4\n", "t", header=True).names == ("1990", "2000")
+    assert read_table(b"a,b\n1,2\n3,4\n", "t", header=False).row_count == 3
+
+
+def test_full_width_digits():
+    assert_same(load(CSV.replace("937", "\uff19\uff13\uff17")), load(CSV))
+
+
+def test_a_strict_workbook_with_escaped_line_ends():
+    cells, file = [HEADER] + [[*row[:3], row[3] + "_x000D_" * (n % 2)] for n, row in enumerate(FRUIT)], io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(workbook(data=cells))) as usual, zipfile.ZipFile(file, "w") as strict:
+        for name in usual.namelist():
+            part = re.sub(
+                rb"schemas.openxmlformats.org/(spreadsheetml|officeDocument)/2006",
+                rb"purl.oclc.org/ooxml/\1",
+                usual.read(name),
+            )
+            strict.writestr(name, part)
+    assert_same(load(file.getvalue()), load(CSV))
 
 
 def test_names_are_unique():
@@ -199,6 +275,11 @@ def test_one_wild_value_does_not_squash_the_rest():
         (with_column("kind", ["a"] * 30), "kind", '"kind" has only one class'),
         (with_column("who", [f"p{n}q{n}" for n in range(30)]), "who", '"who" has 30 different values'),
         (CSV, "5", 'no column "5"'),
+        (ARFF + "1,2\n", None, "Line 7 has 2 values for 3"),
+        (ARFF + "{7 1}\n", None, "Line 7 has 4 values for 3"),
+        (ARFF.replace("REAL", "relational"), None, '"leaf size" is relational'),
+        (ARFF, None, "no rows"),
+        (workbook(data=[HEADER] + [[*row[:3], "=A2>2"] for row in FRUIT]), None, "formulas without stored values"),
         ("", None, "empty"),
         ("a,b\n", None, "no rows"),
         ("a\n1\n2\n", None, "one column"),
