@@ -10,6 +10,8 @@ CONTROLS = {
     "rate": "Learning rate",
     "momentum": "Momentum",
     "racers": "Choice of racers",
+    "working": "The step's working",
+    "story": "The note on the landscape",
     "surface": "Surface",
     "calculator": "Open in the Calculator",
 }

@@ -10,7 +10,7 @@ CONTROLS = {
     "weights": "Setting the weights by hand",
     "rule": "The learning rule",
     "rate": "Learning rate",
-    "solution": "Show a solution",
+    "solution": "Show a solution, and Try it yourself",
     "calculator": "Open in the Calculator",
 }
 

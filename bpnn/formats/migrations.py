@@ -102,3 +102,4 @@ LINK = Format("link", (_link_2,))
 PROBLEM_FILE = Format("problem file", (_problem_2,))
 SAVED_NETWORK = Format("saved network", (_network_2,))
 DRAWINGS_FILE = Format("drawings file", ())
+LESSON_FILE = Format("lesson file", ())  # its pages' states go through the steps of LINK

@@ -27,3 +27,8 @@ def listed(names: Sequence[str], most: int = 12) -> str:
 def dashed(sizes: Iterable[int]) -> str:
     """Layer sizes as 4-6-8."""
     return "-".join(map(str, sizes))
+
+
+def as_cell(name: str) -> str:
+    """An apostrophe stops a spreadsheet from taking =…, +…, @… or 007 for a formula or a number."""
+    return name if not name or name[0].isalpha() else f"'{name}"

@@ -1,5 +1,7 @@
 """The Home page's state and views."""
 
+from functools import partial
+
 import numpy as np
 import streamlit as st
 from pydantic import Field
@@ -7,14 +9,17 @@ from pydantic import Field
 from bpnn.data.defaults import default_recipe
 from bpnn.data.demo import as_row, standard_demo, toggle
 from bpnn.formats.checked import Checked
-from bpnn.inference import ask
+from bpnn.inference import Answer, ask
 from bpnn.storage import Model
+from bpnn.teaching.course.catalogue import FILES
+from bpnn.teaching.course.progress import Progress
 from bpnn.teaching.diagram import compact_diagram
 from bpnn.teaching.sigmoid import Neuron, curve
 from bpnn.training import train
+from bpnn.ui.framework import library
 from bpnn.ui.framework.components import panel, views
-from bpnn.ui.framework.navigation import PAGES, page_file
-from bpnn.ui.framework.screen import Screen
+from bpnn.ui.framework.navigation import PAGES, go_to, page_file
+from bpnn.ui.framework.screen import Screen, row
 
 
 class HomeState(Checked):
@@ -27,13 +32,34 @@ def _trained_demo() -> Model:
     return Model.of(train(data, default_recipe("demo")), data)
 
 
+def answer_to(pixels: str) -> Answer:
+    return ask(_trained_demo(), as_row(pixels))
+
+
+def way_in(screen: Screen[HomeState]) -> None:
+    id = library.next_lesson()
+    has_begun = any(library.progress(one) != Progress() for one in FILES)
+
+    def go() -> None:
+        library.open_page("course", lesson=id or "", place=library.progress(id or "").place, previewing=False)
+
+    with row(vertical_alignment="center"):
+        label = "Start the course" if not has_begun else "Continue" if id else "See the course again"
+        screen.button(label, go, "Eight lessons of about ten minutes.", type="primary", icon=":material/school:")
+        if id:
+            st.caption(
+                f"Lesson {list(FILES).index(id) + 1} of {len(FILES)}: {library.lesson(id).title}", width="stretch"
+            )
+        screen.button("I have a class code", partial(go_to, "join"), "Join your teacher's class.", type="tertiary")
+
+
 def live_network(screen: Screen[HomeState]) -> None:
     def clicked(action: str, _: str) -> None:
         pixels = toggle(screen.state.pixels, int(action)) if action.isdecimal() else action.removeprefix("show ")
         screen.change(pixels=pixels)
 
     model, x, demo = _trained_demo(), as_row(screen.state.pixels), standard_demo()
-    answer = ask(model, x)
+    answer = answer_to(screen.state.pixels)
     outputs = [f"{name} {y:.2f}" for name, y in zip(model.classes, answer.outputs, strict=True)]
     diagram = compact_diagram(model.network.weights, [x, *(y[0] for y in answer.trace.y)], outputs, 270)
     shapes = dict(zip(demo.names, demo.images[::3], strict=True))
@@ -49,7 +75,7 @@ def ideas() -> None:
 def path() -> None:
     entries = [(name, entry) for name, entry in PAGES.items() if entry.summary]
     with st.container(key="path"):
-        for number, (name, entry) in enumerate(entries, 1):
+        for name, entry in entries:
             card = st.container(border=True, height="stretch", gap=None)
-            card.page_link(page_file(name), label=f"**{number} · {entry.title}**", icon=entry.icon)
+            card.page_link(page_file(name), label=f"**{entry.title}**", icon=entry.icon)
             card.caption(entry.summary)

@@ -15,6 +15,7 @@ from pathlib import Path
 from playwright.sync_api import TimeoutError as PlaywrightTimeout
 
 from bpnn.data.kinds import KINDS
+from bpnn.ui.framework.navigation import PAGES
 
 ROOT = Path(__file__).parents[2]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
@@ -29,6 +30,10 @@ FIRST_SIGHT = {  # what shows that each page has loaded
     "test": "canvas",
     "labs": ".chart .point",
     "practice": ".boxes input",
+    "course": ".lessons",
+    "join": ".door",
+    "teach": ".lessons",
+    "board": ".notice",
 }
 DIGITS = {
     "7": [[(70, 60), (205, 62), (130, 230)]],
@@ -43,14 +48,16 @@ def free_port():
 
 
 class Server:
-    def __init__(self, port=None, path="", command=(sys.executable, "-m", "bpnn"), folder=ROOT):
+    def __init__(self, port=None, path="", command=(sys.executable, "-m", "bpnn"), folder=ROOT, database=""):
+        self._own_folder = tempfile.TemporaryDirectory()  # so that no test touches the user's own classes
+        database = database or f"sqlite:///{self._own_folder.name}/classes.sqlite"
         self.port = port or free_port()
         self.url = f"http://127.0.0.1:{self.port}/{path}".rstrip("/")
         self._log = tempfile.TemporaryFile("a+")  # noqa: SIM115
         self.process = subprocess.Popen(
             [*command, "--port", str(self.port), "--no-browser"],
             cwd=folder,
-            env={**os.environ, "STREAMLIT_SERVER_BASE_URL_PATH": path},
+            env={**os.environ, "STREAMLIT_SERVER_BASE_URL_PATH": path, "BPNN_DATABASE_URL": database},
             stdout=self._log,
             stderr=self._log,
         )
@@ -76,6 +83,7 @@ class Server:
             self.process.wait(20)
         finally:
             self.process.kill()
+            self._own_folder.cleanup()
 
     def __enter__(self):
         return self
@@ -181,7 +189,9 @@ def download(page, name):
 
 
 def go_to(page, name):
-    page.get_by_test_id("stTopNavLink").filter(has_text=name).click()
+    if group := next(entry.group for entry in PAGES.values() if entry.title == name):
+        page.get_by_test_id("stTopNavSection").filter(has_text=group).click()
+    page.locator('[data-testid^="stTopNav"][data-testid$="Link"]:visible').filter(has_text=name).click()
     page.locator(".page-heading h1", has_text=name).wait_for()
     settle(page)
 

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import count, islice
 
 from bpnn.errors import InputError
+from bpnn.formats.text import as_cell
 from bpnn.teaching.markup import environment, lesson_style
 from bpnn.teaching.notation import as_text, number
 from bpnn.teaching.practice import moodle
@@ -86,11 +87,6 @@ class Worksheets:
                     f"{line.name} = {line.expression.numbers} = {line.result}" for line in question.lines()
                 )
                 table.writerow(
-                    [variant, _as_text_cell(name), as_text(question.label), f"{question.value:.4f}", as_text(working)]
+                    [variant, as_cell(name), as_text(question.label), f"{question.value:.4f}", as_text(working)]
                 )
         return text.getvalue().encode("utf-8-sig")  # Excel needs the mark to read δ and accents
-
-
-def _as_text_cell(name: str) -> str:
-    """An apostrophe stops a spreadsheet from taking =…, +…, @… or 007 for a formula or a number."""
-    return name if not name or name[0].isalpha() else f"'{name}"

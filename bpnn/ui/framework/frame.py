@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from typing import Any
 
 import streamlit as st
 
@@ -11,22 +12,26 @@ from bpnn.ui.framework.components import add_styles, notice, views
 from bpnn.ui.framework.navigation import PAGES, ensure_navigation
 from bpnn.ui.framework.screen import Screen, row
 from bpnn.ui.framework.share import offer_sharing
-from bpnn.ui.framework.tab import Tab, begin_run
+from bpnn.ui.framework.tab import Tab, begin_run, guest_screen
 
 
 @contextmanager
 def page(
     name: str, model: type[State], hint: str, controls: Mapping[str, str], title: str = ""
 ) -> Iterator[Screen[State]]:
-    """`hint` says what to try. `controls` are those that a teacher may hide, by a lasting id."""
+    """`hint` says what to try. Without one there is no heading. `controls` are those that a teacher may hide, by id."""
+    if guest := guest_screen():
+        yield guest
+        return
     ensure_navigation()
     add_styles()
     tab = begin_run(name)
     screen = _screen(tab, name, model)
-    with row(vertical_alignment="center", wrap=False, key="heading"):
-        st.html(views("shell").heading(title or PAGES[name].title, hint))
-        help = "A link and a QR code for exactly this screen."
-        screen.button("Share", lambda: setattr(screen, "sharing", True), help, icon=":material/qr_code_2:")
+    if tab.destination and tab.destination[0] == name:
+        screen.change(**tab.destination[1])
+        tab.destination = None
+    if hint:
+        heading(screen, title or PAGES[name].title, hint)
     notes = st.container(key="notes")
     if tab.events or tab.actions:
         screen.refusal = screen.link_refusal = ""
@@ -43,6 +48,14 @@ def page(
     screen.panel("refusal", views("shell").refusal(screen.refusal), lambda *_: None)
     tab.send(name)
     offer_sharing(screen, controls)
+
+
+def heading(screen: Screen[Any], title: str, hint: str, can_share: bool = True) -> None:
+    with row(vertical_alignment="center", wrap=False, key="heading"):
+        st.html(views("shell").heading(title, hint))
+        if can_share:
+            help = "A link and a QR code for exactly this screen."
+            screen.button("Share", lambda: setattr(screen, "sharing", True), help, icon=":material/qr_code_2:")
 
 
 def _screen(tab: Tab, name: str, model: type[State]) -> Screen[State]:

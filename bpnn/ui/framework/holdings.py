@@ -17,15 +17,15 @@ Held = TypeVar("Held")
 class Holdings:
     def __init__(self, session: str) -> None:
         self.token, self.session = secrets.token_urlsafe(16), session  # only the tab's own storage has the token
-        self._values: dict[type, Any] = {}
+        self._values: dict[tuple[type, bool], Any] = {}
         with _lock:
             _by_token[self.token] = self
 
-    def get(self, kind: type[Held]) -> Held:
-        """The tab's one value of this class."""
-        if kind not in self._values:
-            self._values[kind] = kind()
-        return self._values[kind]
+    def get(self, kind: type[Held], in_lessons: bool = False) -> Held:
+        """The tab's one value of this class. Lessons have their own, so that they leave the student's work alone."""
+        if (kind, in_lessons) not in self._values:
+            self._values[kind, in_lessons] = kind()
+        return self._values[kind, in_lessons]
 
     def is_present(self) -> bool:
         return is_connected(self.session)

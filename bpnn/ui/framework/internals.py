@@ -48,3 +48,19 @@ def poll(view: Callable[[], None], every: float) -> None:
     # make Streamlit drop that run's last messages, and the page would be stuck.
     view.__qualname__ += str(next(_POLLERS))
     st.fragment(view, run_every=every)()
+
+
+def run_again(session: str) -> None:
+    """Draw a session's page afresh, from any thread. It waits its turn, since a request could displace a click."""
+
+    def when_idle() -> None:
+        if info := instance._session_mgr.get_active_session_info(session):
+            if info.session._scriptrunner is None:
+                info.session.request_rerun(info.session._client_state)
+            else:
+                loop.call_later(0.1, when_idle)
+
+    if runtime.exists():
+        instance = runtime.get_instance()
+        loop = instance._get_async_objs().eventloop
+        loop.call_soon_threadsafe(when_idle)

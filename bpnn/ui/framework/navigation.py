@@ -13,19 +13,26 @@ from bpnn.ui.serve import app_folder
 class PageEntry(NamedTuple):
     title: str
     icon: str
-    summary: str
+    group: str = ""  # in the menu
+    summary: str = ""  # for the pages that Home lists
+    has_lessons: bool = False
+    is_listed: bool = True
 
 
 PAGES = {
-    "home": PageEntry("Home", ":material/home:", ""),
-    "perceptron": PageEntry("Perceptron", ":material/scatter_plot:", "One neuron draws a line. Drag it."),
-    "sigmoid": PageEntry("Sigmoid", ":material/show_chart:", "How one neuron turns a sum into a signal."),
-    "descent": PageEntry("Descent", ":material/downhill_skiing:", "Learning is going downhill on the loss."),
-    "calculator": PageEntry("Calculator", ":material/calculate:", "Every number of one training step."),
-    "train": PageEntry("Train", ":material/trending_down:", "Watch a network learn, live."),
-    "test": PageEntry("Test", ":material/draw:", "Draw something that it has never seen."),
-    "labs": PageEntry("Labs", ":material/science:", "Break training on purpose, and see why."),
-    "practice": PageEntry("Practice", ":material/edit_note:", "Work a step by hand and get it checked."),
+    "home": PageEntry("Home", ":material/home:"),
+    "course": PageEntry("Course", ":material/school:", has_lessons=True),
+    "perceptron": PageEntry("Perceptron", ":material/scatter_plot:", "Ideas", "One neuron draws a line. Drag it."),
+    "sigmoid": PageEntry("Sigmoid", ":material/show_chart:", "Ideas", "How one neuron turns a sum into a signal."),
+    "descent": PageEntry("Descent", ":material/downhill_skiing:", "Ideas", "Learning is going downhill on the loss."),
+    "calculator": PageEntry("Calculator", ":material/calculate:", "By hand", "Every number of one training step."),
+    "practice": PageEntry("Practice", ":material/edit_note:", "By hand", "Work a step by hand and get it checked."),
+    "train": PageEntry("Train", ":material/trending_down:", "Networks", "Watch a network learn, live."),
+    "test": PageEntry("Test", ":material/draw:", "Networks", "Draw something that it has never seen."),
+    "labs": PageEntry("Labs", ":material/science:", "Networks", "Break training on purpose, and see why."),
+    "join": PageEntry("Join a class", ":material/group_add:", "Class", has_lessons=True),
+    "teach": PageEntry("Teach", ":material/co_present:", "Class", has_lessons=True),
+    "board": PageEntry("Board", ":material/leaderboard:", "Class", has_lessons=True, is_listed=False),
 }
 
 
@@ -46,10 +53,18 @@ def navigation() -> st.Page:
     keep_quick_and_small(free_the_abandoned)
     st.session_state["navigated"] = True
     st.set_page_config(page_icon=ASSETS / "icon.svg", layout="wide")
-    pages = [
-        st.Page(page_file(name), title=entry.title, icon=entry.icon, url_path=name, default=name == "home")
-        for name, entry in PAGES.items()
-    ]
+    pages: dict[str, list[st.Page]] = {}
+    for name, entry in PAGES.items():
+        pages.setdefault(entry.group, []).append(
+            st.Page(
+                page_file(name),
+                title=entry.title,
+                icon=entry.icon,
+                url_path=name,
+                default=name == "home",
+                visibility="visible" if entry.is_listed else "hidden",
+            )
+        )
     return st.navigation(pages, position="top")
 
 

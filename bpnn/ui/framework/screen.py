@@ -75,7 +75,7 @@ class Screen(Work[State]):
             content = make()
             tab().hand_out(file_name, content.encode() if isinstance(content, str) else content)
 
-        self.button(label, hand_out, help, icon=":material/download:", key=f"download-{file_name}")
+        self.button(label, hand_out, help, icon=":material/download:", key=f"download-{label}")
 
     def uploader(self, label: str, take: Callable[[str, bytes], Any], max_bytes: int, **options: Any) -> None:
         """Hands over a file's name and content, and is then empty again."""
@@ -126,7 +126,7 @@ class Screen(Work[State]):
             except InputError as error:
                 self.refused[key, event.name] = RefusedText(event.text, str(error), texts.get(event.name))
 
-        tab().handlers[self.name, key] = handle
+        tab().handlers[tab().page, key] = handle
 
     def bound(
         self, widget: Callable[..., Any], key: str, value: Any, on_change: Callable[[Any], Any], **options: Any

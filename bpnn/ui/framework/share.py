@@ -12,6 +12,8 @@ from markupsafe import Markup
 
 from bpnn.errors import InputError
 from bpnn.formats.links import Note
+from bpnn.teaching.course.lesson import Lesson
+from bpnn.ui.framework import library
 from bpnn.ui.framework.components import views
 from bpnn.ui.framework.navigation import base_path
 from bpnn.ui.framework.screen import Screen
@@ -29,6 +31,12 @@ class RoomHost:
     number: int = 0
 
 
+@dataclass
+class Adding:
+    to: str = ""  # the lesson that was last added to
+    said: str = ""
+
+
 def addresses_for_students(page_url: str, listening_on: str) -> list[str]:
     """The page's address, with each of the room's hosts in place of localhost. Empty if no one else can reach it."""
     parts = urlsplit(page_url)
@@ -40,23 +48,31 @@ def addresses_for_students(page_url: str, listening_on: str) -> list[str]:
 
 def _page_url(page: str) -> str:
     """Streamlit's own idea of it loses the end of a base path such as /week-3/train."""
-    url = st.context.url or ""
-    if not base_path():
-        return url
-    return urlsplit(url)._replace(path=f"{base_path()}/{'' if page == 'home' else page}").geturl()
+    parts = urlsplit(st.context.url or "")
+    folder = base_path() or parts.path.removesuffix("/").removesuffix(f"/{tab().page}")
+    return parts._replace(path=f"{folder}/{'' if page == 'home' else page}").geturl()
+
+
+def address_for_students(page: str) -> tuple[str, int]:
+    """The one that the teacher chose, and how many there are to choose from."""
+    here = _page_url(page)
+    addresses = addresses_for_students(here, st.get_option("server.address") or "")
+    return addresses[held(RoomHost).number % len(addresses)] if addresses else here, len(addresses)
 
 
 @lru_cache(maxsize=8)
-def _qr_code(link: str) -> str:
+def qr_code(link: str) -> str:
     return segno.make_qr(link, error="l").png_data_uri(border=4)
 
 
 def offer_sharing(screen: Screen[Any], controls: Mapping[str, str]) -> None:
     def edited(name: str, text: str) -> None:
         if name == "close":
-            screen.sharing = False
+            screen.sharing, held(Adding).said = False, ""
         elif name == "next host":
             held(RoomHost).number += 1
+        elif name.startswith("lesson "):
+            _to_a_lesson(screen, name.removeprefix("lesson "))
         elif name in controls:
             others = [control for control in screen.note.hidden if control != name]
             screen.note = screen.note.but(hidden=[*others, name] if text else others)
@@ -74,25 +90,45 @@ def offer_sharing(screen: Screen[Any], controls: Mapping[str, str]) -> None:
         screen.listen("share", edited, texts)
 
 
+def _to_a_lesson(screen: Screen[Any], action: str) -> None:
+    adding = held(Adding)
+    if action == "open":
+        library.open_page("teach", lesson=adding.to, screen=len(library.lesson(adding.to).screens) - 1)
+    screen.require_mended("share")
+    new, id = library.as_lesson_screen(screen), action if action in library.own_ids() else ""
+    lesson = library.lesson(id) if id else Lesson(title=new.title)
+    if lesson.screens[-1:] != (new,):  # as after a double click
+        lesson = lesson.but(screens=[*lesson.screens, new])
+    adding.to = library.keep(lesson, id)
+    adding.said = f"This is now screen {len(lesson.screens)} of “{lesson.name}”."
+    if action == "class":
+        library.open_page("teach", lesson=adding.to, screen=0, starting=True)
+
+
+def _lessons(screen: Screen[Any]) -> Markup:
+    if not library.can_be_in_a_lesson(screen.name):
+        return Markup()
+    return views("shell").adding(library.own_names(), held(Adding).said, screen.name == "practice")
+
+
 def _contents(screen: Screen[Any], controls: Mapping[str, str]) -> Markup:
     if not screen.link_query():
         return views("shell").notice(
             "This is too much to fit into a link. Save it as a file, and send that.", "warning"
-        )
-    here = _page_url(screen.name)
-    addresses = addresses_for_students(here, st.get_option("server.address") or "")
-    address = addresses[held(RoomHost).number % len(addresses)] if addresses else here
+        ) + _lessons(screen)
+    address, hosts = address_for_students(screen.name)
     link = f"{address}?{'&'.join(filter(None, [screen.query(), tab().embedding]))}"
     warnings = [screen.not_in_link] if screen.not_in_link else []
     if len(link) > MAX_PROXY_CHARACTERS:
         warnings.append("Some networks cut off links this long. Sending the saved file is safer.")
     return views("shell").share(
         link,
-        _qr_code(link) if len(link) <= MAX_QR_CHARACTERS else "",
-        len(addresses),
+        qr_code(link) if len(link) <= MAX_QR_CHARACTERS else "",
+        hosts,
         warnings,
         screen.note,
         Note.model_fields,
         controls,
+        _lessons(screen),
         can_copy=not any(panel == "share" for panel, _ in screen.refused),
     )

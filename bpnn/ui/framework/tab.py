@@ -10,8 +10,8 @@ import gzip
 import secrets
 import threading
 from collections import deque
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any, Generic
 from urllib.parse import parse_qsl, urlencode
@@ -25,6 +25,7 @@ from bpnn.formats.links import MAX_CHARACTERS, Note, State, decode, encode
 from bpnn.ui.framework.components import component
 from bpnn.ui.framework.holdings import Held, Holdings, exchange
 from bpnn.ui.framework.internals import session_id
+from bpnn.ui.framework.lasting import Lasting
 from bpnn.ui.framework.navigation import PAGES, base_path
 
 MAX_STORED_CHARACTERS = 200_000  # of one value
@@ -38,6 +39,8 @@ class _Hello(Checked):
     handled: int
     opens_link: bool
     embedding: str = Field(max_length=500)
+    lasting: dict[str, str] = Field(default_factory=dict)
+    secret: str = ""
 
 
 class Event(Checked):
@@ -53,6 +56,7 @@ class _Message(Checked):
     events: tuple[Event, ...]
     ping: int
     downloaded: int
+    written: int = 0
 
 
 class Work(Generic[State]):
@@ -91,6 +95,12 @@ class Tab:
     ping: int = 0
     runs: int = 0
     download: dict[str, Any] | None = None
+    lasting: Lasting = field(default_factory=Lasting)
+    secret: str = field(default="", repr=False)  # what followed the # in the address, which no server is sent
+    arrived_with: dict[str, str] = field(default_factory=dict)  # the first address's parameters
+    address: str = ""  # of the student's network
+    page: str = ""
+    destination: tuple[str, dict[str, Any]] | None = None  # a page that is being gone to, and fields for its state
 
     def restored(self, name: str, model: type[State]) -> tuple[State, Note]:
         if name in self.stored:
@@ -113,6 +123,7 @@ class Tab:
                 self._greet(_Hello.checked(sent["hello"]))
             elif sent.get("message") and (message := _Message.checked(sent["message"])).id == self.id:
                 self.ping, self.events = message.ping, deque(e for e in message.events if e.number > self.handled)
+                self.lasting.confirm(message.written)
                 if self.download and message.downloaded == self.download["number"]:
                     self.download = None
 
@@ -120,6 +131,7 @@ class Tab:
         if hello.id != self.id:
             return
         self.greeted, self.handled = True, hello.handled
+        self.lasting, self.secret = Lasting(hello.lasting), hello.secret
         self.embedding = urlencode([pair for pair in parse_qsl(hello.embedding) if pair[0].startswith("embed")])
         if hello.values:
             self.stored, self.open, self.holdings = hello.values, {}, exchange(self.holdings, hello.token)
@@ -134,7 +146,9 @@ class Tab:
         while self.events:
             event = self.events.popleft()
             self.handled = event.number
-            if handler := self.handlers.get((event.page, event.panel)):
+            if event.panel == "lasting":
+                self.lasting.changed_elsewhere(event.name, event.text or "")
+            elif handler := self.handlers.get((event.page, event.panel)):
                 handler(event)
         while self.actions:
             key, action = self.actions[0]
@@ -159,6 +173,7 @@ class Tab:
             data |= {
                 "token": self.holdings.token,
                 "values": values,
+                "writes": self.lasting.unconfirmed,
                 "query": "&".join(filter(None, [link, self.embedding])),
             }
         listeners = dict.fromkeys(("on_hello_change", "on_message_change"), lambda: None)
@@ -177,7 +192,8 @@ def begin_run(page: str) -> Tab:
     if known is None or known.holdings.session != session_id():  # the latter after Back to a page kept frozen
         query = _link_in_address()
         known = st.session_state["this tab"] = Tab(Holdings(session_id()), (page, query) if query else None)
-    _this_thread.tab = known
+        known.arrived_with, known.address = st.query_params.to_dict(), str(st.context.ip_address or "")
+    _this_thread.tab, known.page = known, page
     known.receive()
     return known
 
@@ -189,13 +205,28 @@ def tab() -> Tab:
     return _this_thread.tab
 
 
+def guest_screen() -> Any:
+    return getattr(_this_thread, "guest", None)
+
+
+@contextmanager
+def hosting(guest: Any) -> Iterator[None]:
+    """Meanwhile a page's script draws this screen, without its frame, inside the page that is running."""
+    _this_thread.guest = guest
+    try:
+        yield
+    finally:
+        _this_thread.guest = None
+
+
 def held(kind: type[Held]) -> Held:
     """The server's one value of this class for this tab. It outlasts a refresh, but not a restart."""
-    return tab().holdings.get(kind)
+    return tab().holdings.get(kind, PAGES[tab().page].has_lessons)
 
 
 def private(name: str, model: type[State]) -> Work[State]:
     """Work that the tab stores but that no link carries."""
+    name = f"in a lesson: {name}" if PAGES[tab().page].has_lessons else name
     if name not in tab().open:
         tab().open[name] = Work(name, *tab().restored(name, model))
     return tab().open[name]

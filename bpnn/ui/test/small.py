@@ -75,7 +75,7 @@ def test_demo(screen: TestScreen, model: Model | None, origin: str, offer_traini
                 x = as_row(grid) if "1" in grid and len(grid) == size**2 else None
                 prompt = f"Make a shape. It has learned {', '.join(model.classes)}."
                 _answer(model, origin, x, prompt, truth)
-                if x is not None:
+                if x is not None and screen.shows("calculator"):
                     _offer_calculator(screen, model, x, truth)
             else:
                 st.write("There is no demo network yet.")

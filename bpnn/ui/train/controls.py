@@ -83,7 +83,7 @@ def main_controls(screen: TrainScreen, job: Job | None, running: bool) -> None:
             "Forget this run. The settings stay.",
             disabled=not actions.can_reset(screen),
         )
-        if job and job.run.stop:
+        if job and job.run.stop and screen.shows("onward"):
             help = "Give this network something that it has never seen."
             screen.button("Test it", partial(actions.test, screen.state.data.kind, False), help, icon=":material/draw:")
 

@@ -1,14 +1,33 @@
 // The browser's half of tab.py. It keeps the tab's work in sessionStorage and in the address, and carries the panels'
 // events to the server in order. An event stays in the outbox until the work that is stored includes it.
 
+// The canvas reports a stroke 200 ms after its end. A click that comes sooner would overtake it, so it is put off.
+function waitForTheCanvas() {
+  let reported = 0;
+  addEventListener("pointerup", ({ target, timeStamp }) => target.closest?.('[class*="st-key-canvas-"]') && (reported = timeStamp + 260), true);
+  addEventListener("click", (event) => {
+    const button = event.target.closest("button");
+    if (!button || !event.isTrusted || event.timeStamp >= reported) return;
+    event.stopPropagation();
+    setTimeout(() => button.click(), reported - event.timeStamp);
+  }, true);
+}
+
 class Tab {
   constructor(base) {
     this.name = `bpnn ${base}`;
+    this.prefix = `${this.name}: `;
     this.stored = { token: "", values: {}, lines: {}, handled: 0, outbox: [] };
     try {
       Object.assign(this.stored, JSON.parse(sessionStorage.getItem(this.name)));
     } catch {} // where storage is forbidden, the address alone keeps the work
-    this.pings = this.downloaded = 0;
+    this.pings = this.downloaded = this.written = 0;
+    this.secret = new URLSearchParams(location.hash.slice(1)).get("key") ?? "";
+    addEventListener("hashchange", () => location.hash.startsWith("#key=") && location.reload());
+    addEventListener("storage", ({ key, newValue }) => {
+      if (key?.startsWith(this.prefix)) this.send({ panel: "lasting", name: key.slice(this.prefix.length), text: newValue ?? "" });
+    });
+    waitForTheCanvas();
     this.embedding = new URLSearchParams([...new URLSearchParams(location.search)].filter(([name]) => name.startsWith("embed")));
     this.writeAddress = takeOverTheAddress();
     this.tokenChecked = this.giveUpACopiedToken();
@@ -46,6 +65,7 @@ class Tab {
     stored.outbox = stored.outbox.filter(({ number }) => number > data.handled);
     const line = (stored.lines[data.page] ??= Math.random());
     this.store();
+    this.writeForGood(data.writes);
     const last = location.pathname.slice(data.base.length).split("/").at(-1);
     if ((data.pages.includes(last) ? last : "home") === data.page) {
       this.writeAddress({ page: data.page, line }, data.query ? `?${data.query}` : location.pathname);
@@ -65,8 +85,9 @@ class Tab {
       stored.outbox = [];
     }
     const { token, values, handled } = stored;
-    this.downloaded = 0;
-    setTriggerValue("hello", { id: data.id, token, values, handled, opens_link, embedding: `${this.embedding}` });
+    this.downloaded = this.written = 0;
+    const [lasting, secret] = [this.keptForGood(), this.secret];
+    setTriggerValue("hello", { id: data.id, token, values, handled, opens_link, lasting, secret, embedding: `${this.embedding}` });
   }
 
   send(event) {
@@ -82,13 +103,35 @@ class Tab {
   flush(ping = false) {
     if (ping) this.pings += 1;
     const { data, setStateValue } = this.component;
-    setStateValue("message", { id: data.id, events: this.stored.outbox, ping: this.pings, downloaded: this.downloaded });
+    setStateValue("message", { id: data.id, events: this.stored.outbox, ping: this.pings, downloaded: this.downloaded, written: this.written });
   }
 
   store() {
     try {
       sessionStorage.setItem(this.name, JSON.stringify(this.stored));
     } catch {}
+  }
+
+  keptForGood() {
+    try {
+      const own = Object.entries(localStorage).filter(([key]) => key.startsWith(this.prefix));
+      return Object.fromEntries(own.map(([key, text]) => [key.slice(this.prefix.length), text]));
+    } catch {
+      return {};
+    }
+  }
+
+  writeForGood(writes) {
+    const news = Object.entries(writes).filter(([, [number]]) => number > this.written);
+    for (const [name, [number, text]] of news) {
+      this.written = Math.max(this.written, number);
+      try {
+        if (text) localStorage.setItem(this.prefix + name, text);
+        else localStorage.removeItem(this.prefix + name);
+      } catch {
+        document.body.classList.add("cannot-keep");
+      }
+    }
   }
 
   async download({ number, name, gzipped }) {

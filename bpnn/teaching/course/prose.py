@@ -1,0 +1,90 @@
+"""A lesson's text as HTML: emphasis, lists and $formulas$. HTML, links and pictures stay as they were typed."""
+
+import html
+import re
+import zlib
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from typing import Any
+from xml.etree.ElementTree import Element
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from markupsafe import Markup, escape
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+from bpnn.teaching.course.glossary import DEFINITIONS, MENTION, term_of
+
+MAX_FORMULA = 400
+_MACRO = re.compile(r"\\(def|new|Declare)")  # a macro can grow without end
+_TAGS = {"math", "mrow", "mi", "mn", "mo", "mtext", "mspace", "mstyle", "mfrac", "msqrt", "mroot", "msub", "msup"}
+_TAGS |= {"msubsup", "munder", "mover", "munderover", "mtable", "mtr", "mtd"}
+_ATTRIBUTES = {
+    "display",
+    "displaystyle",
+    "mathvariant",
+    "stretchy",
+    "fence",
+    "form",
+    "accent",
+    "linethickness",
+    "width",
+}
+_TERM = Markup(
+    '<button class="term" popovertarget="{id}">{mention}</button>'
+    '<span class="definition" popover id="{id}"><b>{term}</b> {definition}</span>'
+)
+
+
+def _as_mathml(element: Element) -> Markup:
+    """The converter's own output would let \\text{<script>} and \\href through."""
+    tag = element.tag if element.tag in _TAGS else "mrow"
+    attributes = [Markup(' {}="{}"').format(*pair) for pair in element.items() if pair[0] in _ATTRIBUTES]
+    inside = [escape(html.unescape(element.text or "")), *map(_as_mathml, element)]
+    return Markup(f"<{tag}{''.join(attributes)}>{''.join(inside)}</{tag}>")
+
+
+def _formula(_: Any, tokens: Sequence[Token], at: int, *__: Any) -> str:
+    from latex2mathml.converter import convert_to_element  # slow to import, and most pages show no formula
+
+    latex, display = tokens[at].content, "inline" if tokens[at].type == "math_inline" else "block"
+    try:
+        if len(latex) <= MAX_FORMULA and not _MACRO.search(latex):
+            return str(_as_mathml(convert_to_element(latex.replace("−", "-"), display=display)))
+    except Exception:  # it has a dozen kinds of error for a broken formula, and no common one
+        pass
+    return f"<code>{escape(latex)}</code>"
+
+
+def _words(_: Any, tokens: Sequence[Token], at: int, __: Any, text: dict[str, Any]) -> str:
+    """A term's first mention in each text opens its definition."""
+    parts = []
+    for number, part in enumerate(MENTION.split(tokens[at].content)):
+        if number % 2 and "id" in text and (term := term_of(part)) not in text["seen"]:
+            text["seen"].append(term)
+            id = f"term-{text['id']}-{len(text['seen'])}"
+            parts.append(_TERM.format(id=id, mention=part, term=term, definition=DEFINITIONS[term]))
+        else:
+            parts.append(escape(part.replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")))
+    return "".join(parts)
+
+
+@cache
+def _markdown() -> MarkdownIt:
+    markdown = MarkdownIt("zero", {"breaks": True}).enable(["emphasis", "list", "newline", "escape", "backticks"])
+    markdown.use(dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=False, double_inline=True)
+    for kind in ("math_inline", "math_inline_double", "math_block"):
+        markdown.add_render_rule(kind, _formula)
+    markdown.add_render_rule("text", _words)
+    return markdown
+
+
+@lru_cache(maxsize=1000)
+def paragraphs(text: str) -> Markup:
+    return Markup(_markdown().render(text, {"id": zlib.crc32(text.encode()), "seen": []}))
+
+
+@lru_cache(maxsize=1000)
+def phrase(text: str) -> Markup:
+    """For a button, which cannot hold the glossary's own."""
+    return Markup(_markdown().renderInline(text, {}))

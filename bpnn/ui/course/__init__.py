@@ -1,0 +1,1 @@
+"""The pages that show lessons: Course, Join a class, Teach and the Board."""
