@@ -13,7 +13,7 @@ VIEWS = {
     "files": "Save and load",
     "exercise": "Make it an exercise",
 }
-CONTROLS = {"presets": "Examples", "guessing": "Guess first", **VIEWS}
+CONTROLS = {"stepper": "Back, Next and Play", "presets": "Examples", "guessing": "Guess first", **VIEWS}
 
 with page(
     "calculator", state.CalculatorState, "Press Next to follow one training step, number by number.", CONTROLS

@@ -31,6 +31,22 @@ def workers():
 
 
 @pytest.fixture(scope="session")
+def postgres():
+    from tests.support.classes import Postgres, postgres_folder
+
+    if not postgres_folder():
+        pytest.skip("PostgreSQL is not installed")
+    with Postgres() as running:
+        yield running
+
+
+@pytest.fixture(autouse=True, scope="session")
+def no_real_classes(tmp_path_factory):
+    """Whatever a test starts, it never opens the classes of whoever runs it."""
+    os.environ["BPNN_DATABASE_URL"] = f"sqlite:///{tmp_path_factory.mktemp('classes')}/classes.sqlite"
+
+
+@pytest.fixture(scope="session")
 def cases():
     if not CASES.is_dir():
         pytest.skip(NO_CASES)

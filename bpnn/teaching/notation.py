@@ -108,6 +108,7 @@ class Expression:
     numbers: str
 
 
+_RAISED = str.maketrans("−0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _PYTHON_SIGNS = str.maketrans({"−": "-", "·": " * ", "⊙": "*", "/": " / ", "½": "0.5", "²": "**2"})
 
 
@@ -117,6 +118,11 @@ def as_python(formula: str) -> str:
 
 def as_text(formula: str) -> str:
     return re.sub(r"([_^])\{(.*?)\}", r"\1\2", formula)
+
+
+def with_raised_powers(text: str) -> str:
+    """10^{−5} as 10⁻⁵, where there can be no markup."""
+    return re.sub(r"\^\{(.*?)\}", lambda power: power[1].translate(_RAISED), text) if "^" in text else text
 
 
 def as_html(formula: str) -> Markup:

@@ -29,7 +29,8 @@ def visit(browser):
     """Opens an address as a new student. No page may fail, or ask anything of another server."""
     contexts, trouble = [], []
 
-    def open_page(url, phone=False):
+    def open_page(url, phone=False, heard=None):
+        """`heard` collects all that the server says to it."""
         size = {"width": 390, "height": 740} if phone else {"width": 1280, "height": 720}
         contexts.append(browser.new_context(viewport=size, has_touch=phone, is_mobile=phone))
         page, own = contexts[-1].new_page(), "/".join(url.split("/")[:3])
@@ -38,8 +39,10 @@ def visit(browser):
         page.on(
             "request", lambda request: request.url.startswith((own, "data:", "blob:")) or trouble.append(request.url)
         )
+        if heard is not None:
+            page.on("websocket", lambda socket: socket.on("framereceived", heard.append))
         page.goto(url)
-        page.wait_for_selector(".page-heading")
+        page.wait_for_selector(".page-heading, .lesson-head")
         settle(page)
         return page
 

@@ -82,9 +82,9 @@ WAYS_TO_GOALS = {
         sliding("Sum u", "Home", 1),
         sliding("Bias b", "Home", 1),
     ],
-    "forward": [tapping(".stage", "h3"), pressing("Next", 6)],
+    "forward": [tapping(".stage", "h2"), pressing("Next", 6)],
     "descent": [starting_at(0.48), pressing("Next step", 6), named(rate="1.8"), named(rate="0.3"), starting_at(0.8)],
-    "backprop": [pressing("Next", 2), pressing("Next", 3), pressing("Apply and go again")],
+    "backprop": [pressing("Next", 3), pressing("Next", 3), pressing("Apply and go again")],
     "training": [
         pressing("One update"),
         pressing("Start"),
@@ -129,6 +129,8 @@ def test_every_task_is_open_at_first_and_can_be_done(visit, server, id):
             expect(page.locator(".answer").first).to_contain_text("trained by you")
         assert button(page, "Skip ›").is_visible()
         solve(page, screen, ways)
+        if not isinstance(screen.task, Choice | Number):
+            button(page, "✓ Done. Why? ›").tap()
         expect(button(page, "Continue ›")).to_be_visible()
         words = page.locator(".st-key-lesson-side").inner_text()
         assert not [mark for mark in ("[[", "…", "$", "\\", "**") if mark in words]

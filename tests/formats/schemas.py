@@ -6,11 +6,17 @@ from pathlib import Path
 
 from bpnn.data.drawings import Drawings
 from bpnn.formats.links import Note
-from bpnn.formats.migrations import DRAWINGS_FILE, LINK, PROBLEM_FILE, SAVED_NETWORK
+from bpnn.formats.migrations import DRAWINGS_FILE, LESSON_FILE, LINK, PROBLEM_FILE, SAVED_NETWORK
 from bpnn.storage import About
 from bpnn.teaching.calculator.problem import Problem
 from bpnn.teaching.calculator.problem_file import Shown
+from bpnn.teaching.course.lesson import Lesson
+from bpnn.teaching.course.progress import Progress
 from bpnn.ui.calculator.exercise import Asking
+from bpnn.ui.course.joining import Ticket
+from bpnn.ui.course.keys import ClassKey
+from bpnn.ui.course.player import HalfTyped
+from bpnn.ui.course.stage import OnStage
 from bpnn.ui.practice.choosing import PracticeWork
 from bpnn.ui.runs.plans import Plans
 from bpnn.ui.test.state import TestWork
@@ -19,12 +25,13 @@ from tests.support.states import MODELS
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 STORED = {
-    LINK: [Note, *MODELS.values(), Asking, Plans, PracticeWork, TestWork, Sketchpad],
+    LINK: [Note, *MODELS.values(), Asking, Plans, PracticeWork, TestWork, Sketchpad, OnStage, HalfTyped],
     PROBLEM_FILE: [Problem, Shown],
     SAVED_NETWORK: [About],
     DRAWINGS_FILE: [Drawings],
+    LESSON_FILE: [Lesson, Progress, Ticket, ClassKey],  # with what a browser keeps of lessons
 }
-RELEASED = {LINK: 1, PROBLEM_FILE: 1, SAVED_NETWORK: 1, DRAWINGS_FILE: 0}
+RELEASED = {LINK: 1, PROBLEM_FILE: 1, SAVED_NETWORK: 1, DRAWINGS_FILE: 0, LESSON_FILE: 0}
 
 
 def _without(words, schema):

@@ -20,6 +20,10 @@ from bpnn.teaching.practice.levels import LEVELS, generate
 from bpnn.teaching.practice.state import PracticeState
 from bpnn.teaching.sigmoid import Neuron
 from bpnn.ui.calculator.state import CalculatorState
+from bpnn.ui.course.alone import CourseState
+from bpnn.ui.course.board import BoardState
+from bpnn.ui.course.joining import JoinState
+from bpnn.ui.course.teach import TeachState
 from bpnn.ui.descent.state import DescentState
 from bpnn.ui.home import HomeState
 from bpnn.ui.labs import LabState
@@ -41,6 +45,10 @@ MODELS = {
     "test": TestState,
     "labs": LabState,
     "practice": PracticeState,
+    "course": CourseState,
+    "join": JoinState,
+    "teach": TeachState,
+    "board": BoardState,
 }
 
 
@@ -128,6 +136,10 @@ def descents(draw):
 
 
 STATES = {
+    "course": st.builds(CourseState, lesson=st.sampled_from(["", "xor"]), place=st.integers(0, 9)),
+    "join": st.builds(JoinState, code=st.text(max_size=8)),
+    "teach": st.builds(TeachState, lesson=st.sampled_from(["", "xor"]), starting=st.booleans()),
+    "board": st.builds(BoardState, code=st.text(max_size=6), view=any_of(BoardState, "view")),
     "home": st.builds(HomeState, pixels=st.text("01", min_size=9, max_size=9)),
     "perceptron": st.builds(
         PerceptronState,

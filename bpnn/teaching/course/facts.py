@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from bpnn.errors import InputError
 from bpnn.formats.numbers import ANY_NUMBER
 from bpnn.formats.text import quoted
-from bpnn.teaching.notation import as_text, number
+from bpnn.teaching.notation import number, with_raised_powers
 
 Facts = Mapping[str, float]  # NaN for one that has no value yet, such as a loss before any run
 
@@ -42,6 +42,10 @@ def filled(text: str, facts: Facts) -> str:
             return f"{value:.1%}".replace(".0%", "%")
         if value.is_integer() and 1000 <= value < 1e15:
             return f"{value:,.0f}"
-        return f"{value:.0f}".replace("-", "−") if style == "0" else as_text(number(value, int(style or 4), not style))
+        return (
+            f"{value:.0f}".replace("-", "−")
+            if style == "0"
+            else with_raised_powers(number(value, int(style or 4), not style))
+        )
 
     return _QUOTE.sub(written, text)

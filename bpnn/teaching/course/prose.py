@@ -17,6 +17,7 @@ from bpnn.teaching.course.glossary import DEFINITIONS, MENTION, term_of
 
 MAX_FORMULA = 400
 _MACRO = re.compile(r"\\(def|new|Declare)")  # a macro can grow without end
+_BEFORE_A_STOP = re.compile(r'<math display="inline">(?:(?!</math>).)*</math>[.,:;?]')
 _TAGS = {"math", "mrow", "mi", "mn", "mo", "mtext", "mspace", "mstyle", "mfrac", "msqrt", "mroot", "msub", "msup"}
 _TAGS |= {"msubsup", "munder", "mover", "munderover", "mtable", "mtr", "mtd"}
 _ATTRIBUTES = {
@@ -81,7 +82,8 @@ def _markdown() -> MarkdownIt:
 
 @lru_cache(maxsize=1000)
 def paragraphs(text: str) -> Markup:
-    return Markup(_markdown().render(text, {"id": zlib.crc32(text.encode()), "seen": []}))
+    rendered = _markdown().render(text, {"id": zlib.crc32(text.encode()), "seen": []})
+    return Markup(_BEFORE_A_STOP.sub(r'<span class="with-its-stop">\g<0></span>', rendered))
 
 
 @lru_cache(maxsize=1000)

@@ -93,7 +93,8 @@ def trajectory(problem: Problem) -> Trajectory:
 
 
 def working(state: CalculatorState) -> Working:
-    return Working(solve(state.start, trajectory(state.start).after(state.applied), state.pattern), state.conventions)
+    before = trajectory(state.start).after(state.applied) if state.applied else None
+    return Working(solve(state.start, before, state.pattern), state.conventions)
 
 
 def removed_cells() -> dict[str, float]:

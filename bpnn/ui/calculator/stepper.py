@@ -65,7 +65,7 @@ def controls(screen: CalculatorScreen, steps: list[Step]) -> None:
     def toggle_play() -> None:
         held(Playback).playing, held(Playback).ticked = not held(Playback).playing, time.monotonic()
 
-    with row(vertical_alignment="center"):
+    def back_next_and_play() -> None:
         with row(width="content", key="stepper"):
             screen.button(
                 "Back", lambda: move(-1), "The step before.", icon=":material/chevron_left:", disabled=not place
@@ -83,6 +83,10 @@ def controls(screen: CalculatorScreen, steps: list[Step]) -> None:
             screen.button(
                 label, toggle_play, "Go through the steps by itself.", icon=icon, disabled=at_end, key="once-play"
             )
+
+    with row(vertical_alignment="center"):
+        if screen.shows("stepper"):
+            back_next_and_play()
         with row(width="content", vertical_alignment="center"):
             if screen.shows("guessing"):
                 screen.control(st.toggle, "guessing")

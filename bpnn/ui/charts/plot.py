@@ -1,18 +1,16 @@
 """A light chart, drawn by the server. Its places are thousandths of its area, so it fits any screen."""
 
 import math
-import re
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from bpnn.arrays import Array
-from bpnn.teaching.notation import number
+from bpnn.teaching.notation import number, with_raised_powers
 from bpnn.ui.framework.drag import Axis, Handle, Tracks, stops
 
 FAR = 9000  # a place beyond this is drawn nearer, in the same direction
-_RAISED = str.maketrans("−0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 Range = tuple[float, float]
 
@@ -25,8 +23,7 @@ def round_step(at_most: float) -> float:
 
 def written(values: Any, decimals: int) -> Array:
     """Numbers as plain text, which is all that a frame can hold."""
-    texts = [number(value, decimals) for value in np.ravel(values).tolist()]
-    raised = [re.sub(r"\^\{(.*)\}", lambda power: power[1].translate(_RAISED), t) if "^" in t else t for t in texts]
+    raised = [with_raised_powers(number(value, decimals)) for value in np.ravel(values).tolist()]
     return np.reshape(raised, np.shape(values))
 
 

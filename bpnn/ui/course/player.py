@@ -152,11 +152,13 @@ def _card(host: Screen[Any], sitting: Sitting, screen: LessonScreen) -> None:
         _task_panel(host, sitting, screen, view.number(task, words, typed, box, right, can_give_up), {ONLY: typed})
     elif isinstance(task, Goal):
         _task_panel(host, sitting, screen, view.goal(task, words, bool(tried or sitting.unsent)), {})
-    if is_out or task is None:
-        at_the_goal = tried.response.facts if tried else {}
-        html = view.explanation(prose({**facts, **at_the_goal})["paragraphs"](screen.explanation))
-        host.panel("lesson-explanation", html, lambda *_: None)
-    _bar(host, sitting, is_done=is_out or task is None)
+    is_done = is_out or task is None
+    has_sheet = is_done and isinstance(task, Goal | Worked) and bool(screen.explanation.strip())
+    if is_done:
+        words = prose({**facts, **(tried.response.facts if tried else {})})
+        html = view.explanation(words["paragraphs"](screen.explanation), sitting, has_sheet)
+        host.panel("lesson-explanation", html, partial(_go, sitting))
+    _bar(host, sitting, is_done, has_sheet)
 
 
 def _go(sitting: Sitting, action: str, _: str) -> None:
@@ -170,6 +172,6 @@ def _head(host: Screen[Any], sitting: Sitting, words: Markup) -> None:
     host.panel("lesson-head", views("course").head(sitting) + words, partial(_go, sitting))
 
 
-def _bar(host: Screen[Any], sitting: Sitting, is_done: bool) -> None:
+def _bar(host: Screen[Any], sitting: Sitting, is_done: bool, has_sheet: bool = False) -> None:
     screen = sitting.lesson.screens[sitting.place]
-    host.panel("once-lesson-bar", views("course").bar(sitting, screen, is_done), partial(_go, sitting))
+    host.panel("once-lesson-bar", views("course").bar(sitting, screen, is_done, has_sheet), partial(_go, sitting))
