@@ -34,6 +34,7 @@ def test_a_teacher_leads_a_class_from_one_replica_and_students_answer_on_another
         teacher = visit(f"{one.url}/teach")
         click(teacher, "Load a lesson file")
         upload(teacher, "slopes.json", write_lesson(LESSON).encode())
+        expect(box(teacher, "Lesson title")).to_have_value("Slopes")
         click(teacher, "Start a class")
         teacher.get_by_text("I lead").dblclick()
         code = teacher.locator(".big-code").inner_text()

@@ -46,9 +46,8 @@ def sliding(label, key, times):
 
 def starting_at(share):
     def act(page):
-        page.locator(".downhill .picture").scroll_into_view_if_needed()
-        area = page.locator(".downhill .picture .area").bounding_box()
-        page.touchscreen.tap(area["x"] + share * area["width"], area["y"] + area["height"] / 2)
+        area = page.locator(".downhill .picture .area")
+        area.tap(position={"x": share * area.bounding_box()["width"], "y": 40})
 
     return act
 

@@ -17,7 +17,7 @@ from bpnn.teaching.course.glossary import DEFINITIONS, MENTION, term_of
 
 MAX_FORMULA = 400
 _MACRO = re.compile(r"\\(def|new|Declare)")  # a macro can grow without end
-_BEFORE_A_STOP = re.compile(r'<math display="inline">(?:(?!</math>).)*</math>[.,:;?]')
+_BEFORE_A_STOP = re.compile(r'<math display="inline">(?:(?!</math>).)*</math>(?:[.,:;?]|\xa0=\xa0[−\d.]+)')
 _TAGS = {"math", "mrow", "mi", "mn", "mo", "mtext", "mspace", "mstyle", "mfrac", "msqrt", "mroot", "msub", "msup"}
 _TAGS |= {"msubsup", "munder", "mover", "munderover", "mtable", "mtr", "mtd"}
 _ATTRIBUTES = {

@@ -139,7 +139,7 @@ def _remark(seat: seats.Seat, ticket: Ticket) -> str:
         return "Not received yet. It is kept here, and will be sent again."
     if not seat.of.answering:
         return "This class takes no more answers."
-    return "✓ Received" if seat.place in seat.tried else ""
+    return "✓ Received." if seat.place in seat.tried else ""
 
 
 def _door(screen: JoinScreen) -> None:

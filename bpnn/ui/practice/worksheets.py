@@ -12,25 +12,15 @@ from bpnn.teaching.practice.qr_codes import checked_address
 from bpnn.teaching.practice.worksheets import Worksheets
 from bpnn.ui.framework.boxes import number_field, text_box
 from bpnn.ui.framework.components import notice, panel, views
-from bpnn.ui.framework.navigation import base_path
 from bpnn.ui.framework.screen import row
-from bpnn.ui.framework.share import RoomHost, addresses_for_students
-from bpnn.ui.framework.tab import held
+from bpnn.ui.framework.share import address_for_students
 from bpnn.ui.practice.choosing import PracticeScreen, work
 from bpnn.ui.runs.student import in_a_worker
 from bpnn.ui.serve import is_private_to_this_computer
 
 
-def _this_server() -> str:
-    """As Share has it."""
-    page = urlsplit(st.context.url or "")
-    here = page._replace(path=base_path() or page.path.removesuffix("/practice")).geturl()
-    addresses = addresses_for_students(here, st.get_option("server.address") or "") or [here]
-    return addresses[held(RoomHost).number % len(addresses)]
-
-
 def worksheets(screen: PracticeScreen) -> None:
-    this_server = _this_server()
+    this_server = address_for_students("home")[0].removesuffix("/")
 
     def address() -> str:
         typed = work().state.address
