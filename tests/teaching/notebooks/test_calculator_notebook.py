@@ -15,7 +15,7 @@ from bpnn.teaching.calculator.solution import solve
 from bpnn.teaching.calculator.trajectory import Trajectory
 from bpnn.teaching.calculator.working import Working
 from bpnn.teaching.notebooks.calculator import calculator_notebook
-from tests.support.notebooks import run_notebook
+from tests.support.notebooks import run_notebook, sources
 from tests.support.problems import conventions, exercises
 from tests.support.scaled_problems import SCALINGS, scaled_problem
 
@@ -75,3 +75,11 @@ def test_a_wrong_delta_is_caught():
     assert json.loads(text)["nbformat"] == 4
     with pytest.raises(AssertionError, match="not close"):
         run_notebook(text.replace("0.1384985", "0.1384995"))
+
+
+def test_a_cell_may_be_run_twice():
+    text = calculator_notebook(Export(Working(solve(PRESETS["mazur"].problem), USUAL)))
+    names = run_notebook(text)
+    first = [gradient.tolist() for gradient in names["gradients"] + names["deltas"]]
+    exec(next(cell for cell in sources(text, "code") if "E.backward" in cell), names)
+    assert [gradient.tolist() for gradient in names["gradients"] + names["deltas"]] == first

@@ -3,7 +3,7 @@
 
 // What counts as a figure in a panel, and its title where it has no label of its own.
 const TITLES = {
-  "svg.network, .plot, .tiles, .activity, .outputs, [data-figure]": "Figure",
+  "svg.network, .plot, .tiles, .activity, .outputs": "Figure",
   ".hidden-neurons": "Hidden neurons",
   ".nine": "Training pictures",
   ".code": "Hidden code",
