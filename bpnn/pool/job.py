@@ -48,7 +48,7 @@ class Job:
 
     @property
     def work_left(self) -> float:
-        """Seconds of computing up to the pause or the epoch limit. The tolerance may end it sooner."""
+        """Estimated seconds of computing up to the pause or the epoch limit. The tolerance may end it sooner."""
         return (min(self.until, self.run.planned.stop) - self.run.updates) * self.seconds_per_update
 
     def move_to(self, run: Run, since: float, rest: float = 0.0) -> None:

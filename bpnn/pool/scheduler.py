@@ -1,12 +1,14 @@
 """The scheduler. Each lane is a thread that hands one slice at a time to its own worker process."""
 
+import atexit
 import logging
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Hashable
-from concurrent.futures import Future
+from concurrent import futures
 from contextlib import suppress
+from copy import copy
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -14,6 +16,7 @@ from bpnn.errors import InputError
 from bpnn.fitting.recipe import Recipe
 from bpnn.fitting.run import Run
 from bpnn.pool.budget import check_budget
+from bpnn.pool.calls import Calls
 from bpnn.pool.checkpoints import Checkpoints, position
 from bpnn.pool.job import TO_THE_END, Job
 from bpnn.pool.shared import SharedData
@@ -22,7 +25,8 @@ from bpnn.pool.worker_process import WorkerProcess
 
 SMALL_SECONDS = 0.4  # a run with less work than this left goes ahead of the others
 ABANDONED_SECONDS = 30.0
-MAX_TRIES = 3
+MAX_TRIES, MAX_CALL_TRIES = 3, 2
+LOOK_SECONDS, SPEED_SECONDS = 1.0, 15.0
 RETRY_SECONDS = 0.5
 
 Result = TypeVar("Result")
@@ -35,28 +39,44 @@ class Pool:
         self._active: dict[Job, None] = {}
         self._keys_being_computed: set[Hashable] = set()
         self._checkpoints = Checkpoints()
-        self._calls: deque[tuple[Future[Any], Callable[..., Any], tuple[Any, ...]]] = deque()
-        self._closed = False
+        self._calls = Calls(workers)
+        self._delivered: deque[tuple[float, float]] = deque(maxlen=500)  # when each slice began, and its work
+        self._closed = threading.Event()
         self._processes = [WorkerProcess() for _ in range(workers)]
         self._lanes = [
             threading.Thread(target=self._run_lane, args=(worker,), daemon=True) for worker in self._processes
         ]
         for lane in self._lanes:
             lane.start()
+        threading.Thread(target=self._watch_workers, daemon=True).start()
+        atexit.register(self.close)  # Python's own way asks the workers to end, and would wait for a frozen one
 
     def play(self, job: Job, until: int = TO_THE_END) -> None:
         with self._changed:
             job.until, job.failure, job.failed_tries, job.not_before = until, "", 0, 0.0
             self.attend(job)
 
-    def call(self, function: Callable[..., Result], *arguments: Any) -> Result:
-        """Wait while a worker does something that would hold up the pages. Nothing interrupts it."""
-        answer: Future[Any] = Future()
+    def call(
+        self,
+        function: Callable[..., Result],
+        *arguments: Any,
+        is_long: bool = False,
+        waiting: Callable[[int], None] = lambda _: None,
+    ) -> Result:
+        """Wait while a worker does something that would hold up the pages. Nothing interrupts it.
+
+        The function must be pure, and nobody may change its result, which others get too. Now and then, `waiting` is
+        told how many calls are ahead.
+        """
+        call = self._calls.ask(function, arguments, is_long)
         with self._changed:
-            self._calls.append((answer, function, arguments))
             self._changed.notify_all()
-        if isinstance(result := answer.result(), InputError):
-            raise result
+        while not futures.wait([call.answer], 0.5).done:
+            if self._closed.is_set():
+                raise InputError("The server is stopping.")
+            waiting(self._calls.ahead_of(call))
+        if isinstance(result := call.answer.result(), InputError):
+            raise copy(result)  # a traceback would pile up on the one that is kept
         return result
 
     def pause(self, job: Job) -> None:
@@ -104,14 +124,31 @@ class Pool:
             mine = job.work_left
             others = {other.key: min(other.work_left, mine) for other in self._active if not other.pace}
             paced = mine / job.seconds_per_update / job.pace if job.pace else 0.0
-            return max(mine, paced, sum(others.values()) / self.workers)
+            return max(paced, max(mine * self.workers, sum(others.values())) / self._speed())
+
+    def _speed(self) -> float:
+        """The estimated seconds of work that get done in a real one, beside the pages and all else on the computer."""
+        now = time.monotonic()
+        recent = [(began, work) for began, work in self._delivered if began > now - SPEED_SECONDS]
+        if len(recent) < 5 * self.workers:
+            return self.workers
+        return max(sum(work for _, work in recent) / (now - recent[0][0]), 1e-3)
 
     def close(self) -> None:
+        atexit.unregister(self.close)
         with self._changed:
-            self._closed = True
+            self._closed.set()
             self._changed.notify_all()
+        for worker in self._processes:
+            worker.kill()
         for lane in self._lanes:
             lane.join()
+
+    def _watch_workers(self) -> None:
+        while any(lane.is_alive() for lane in self._lanes):
+            time.sleep(LOOK_SECONDS)
+            for worker in self._processes:
+                worker.end_if_frozen()
 
     def _run_lane(self, worker: WorkerProcess) -> None:
         with suppress(OSError, EOFError):  # the first slice tries again, and has someone to tell
@@ -119,26 +156,32 @@ class Pool:
         while self._serve_slice(worker):
             self._serve_call(worker)  # calls and slices take turns
             if not worker.is_ready:
-                time.sleep(RETRY_SECONDS)  # meanwhile a sound lane may take the slice
+                self._closed.wait(RETRY_SECONDS)  # meanwhile a sound lane may take the slice
         worker.stop()
 
     def _serve_call(self, worker: WorkerProcess) -> None:
         with self._changed:
-            if not self._calls:
+            if self._closed.is_set() or not (call := self._calls.due()):
                 return
-            answer, function, arguments = self._calls.popleft()
+            call.has_begun, call.tries = True, call.tries + 1
         try:
             worker.ensure_ready()
-            answer.set_result(worker.call(function, arguments))
+            self._calls.finish(call, *worker.call(call.function, call.arguments))
         except Exception:
-            logging.getLogger(__name__).exception("Could not call %s", function.__name__)
-            answer.set_result(InputError("The server could not work that out, perhaps for lack of memory. Try again."))
+            if call.tries < MAX_CALL_TRIES:
+                call.has_begun = False
+            else:
+                logging.getLogger(__name__).exception("Could not call %s", call.function.__name__)
+                failure = InputError("The server could not work that out, perhaps for lack of memory. Try again.")
+                self._calls.finish(call, failure, None)
+        with self._changed:
+            self._changed.notify_all()
 
     def _serve_slice(self, worker: WorkerProcess) -> bool:
         with self._changed:
             while not (job := self._choose_job()):
-                if self._calls or self._closed:
-                    return bool(self._calls)
+                if self._calls.due() or self._closed.is_set():
+                    return not self._closed.is_set()
                 self._changed.wait(self._seconds_until_due())
             key, run, goal, data = job.key, job.run, job.goal, job.data
             self._keys_being_computed.add(key)
@@ -146,7 +189,7 @@ class Pool:
         try:
             worker.ensure_ready()
             began = time.monotonic()
-            self._deliver(job, key, run, worker.call(compute_slice, (run, goal), data), began)
+            self._deliver(job, key, run, worker.call(compute_slice, (run, goal), data)[0], began)
         except Exception as error:
             with self._changed:
                 if began is not None:
@@ -167,7 +210,7 @@ class Pool:
         for job in list(self._active):
             if job.is_present():
                 job.last_present = now
-            if self._closed or not job.running or now - job.last_present > self._abandoned_seconds:
+            if self._closed.is_set() or not job.running or now - job.last_present > self._abandoned_seconds:
                 del self._active[job]
             elif job.not_before > now:
                 continue
@@ -184,6 +227,7 @@ class Pool:
             spent, updates = time.monotonic() - began, after.updates - before.updates
             job.seconds_served += spent
             job.failed_tries = 0
+            self._delivered.append((began, updates * job.seconds_per_update))
             self._checkpoints.add(key, after)
             for follower in self._active:
                 if (
@@ -192,8 +236,6 @@ class Pool:
                     and after.updates <= follower.goal
                 ):
                     follower.move_to(after, began)
-                    if updates and spent > SLICE_SECONDS / 2:  # shorter slices are mostly overhead
-                        follower.seconds_per_update += (spent / updates - follower.seconds_per_update) / 2
 
 
 def _note_failure(jobs: list[Job], attempt: str, error: Exception) -> None:

@@ -1,10 +1,14 @@
 import errno
 import multiprocessing
+import os
+import subprocess
+import sys
 import threading
 from contextlib import closing
 from dataclasses import replace
 from itertools import count
 
+import psutil
 import pytest
 
 from bpnn.data.defaults import default_recipe
@@ -114,3 +118,23 @@ def test_a_worker_that_died_while_idle_costs_no_try(monkeypatch):
         workers()[0].kill()
         until(lambda: not pool._processes[0].is_ready)
         assert_resumes(pool, Job(XOR, RECIPE.but(seed=1)))
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot stop a process by a signal")
+def test_a_frozen_worker_is_replaced_and_its_work_done_again(monkeypatch):
+    monkeypatch.setattr(scheduler, "LOOK_SECONDS", 0.3)
+    with closing(Pool(1)) as pool:
+        pool.call(abs, -1)
+        workers()[0].suspend()
+        assert_resumes(pool, Job(XOR, RECIPE))
+        workers()[0].suspend()
+        assert pool.call(len, bytes(3_000_000)) == 3_000_000  # more than the pipe holds, so even sending it waits
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot stop a process by a signal")
+def test_a_frozen_worker_does_not_keep_the_server_from_ending():
+    script = "import psutil; from bpnn.pool.scheduler import Pool; import os; pid = Pool(1).call(os.getpid); "
+    ended = subprocess.run(
+        [sys.executable, "-c", f"{script} psutil.Process(pid).suspend(); print(pid)"], capture_output=True, timeout=90
+    )
+    assert not psutil.pid_exists(int(ended.stdout))

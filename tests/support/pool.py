@@ -1,10 +1,12 @@
 """Watching a real pool and its processes."""
 
+import os
 import time
 from contextlib import suppress
 
 import psutil
 
+from bpnn.errors import InputError
 from bpnn.pool.job import Job
 
 
@@ -28,3 +30,13 @@ def workers():
             if "spawn_main" in " ".join(child.cmdline()):
                 found.append(child)
     return found
+
+
+def once_it_exists(gate, log, refuses):
+    """For a worker. It keeps busy meanwhile, or it would be taken for frozen."""
+    with open(log, "a") as file:
+        file.write("x")
+    until(lambda: sum(range(20_000)) and os.path.exists(gate))
+    if refuses:
+        raise InputError("refused")
+    return "done"

@@ -26,7 +26,11 @@ def _here(function: Callable[..., Any], *arguments: Any) -> Any:
 
 
 class Trajectory:
-    def __init__(self, problem: Problem, elsewhere: Elsewhere = _here) -> None:
+    def __init__(
+        self, problem: Problem, elsewhere: Elsewhere = _here, tell: Callable[[str, float], None] = lambda *_: None
+    ) -> None:
+        """`tell` hears how far a long wait has got."""
+        self._tell = tell
         self.problem, self.elsewhere, learner = problem, elsewhere, Learner(problem)
         self._kept = {0: (learner.position(), learner.loss())}
         self._extending = threading.Lock()  # students who ask at once wait for one result
@@ -34,15 +38,24 @@ class Trajectory:
 
     def _after(self, updates: int) -> Position:
         if updates > max(self._kept):
-            with self._extending:
-                while (furthest := max(self._kept)) < updates:
-                    call = _here if updates - furthest <= NEAR else self.elsewhere
-                    last = min(updates, furthest + PIECE)
-                    self._kept = self._kept | call(_positions, self.problem, self._kept[furthest][0], last)
+            self._extend_to(updates)
         if updates not in self._kept:
             nearest = self._kept[max(known for known in self._kept if known < updates)][0]
             return _positions(self.problem, nearest, updates)[updates][0]
         return self._kept[updates][0]
+
+    def _extend_to(self, updates: int) -> None:
+        while (furthest := max(self._kept)) < updates:
+            self._tell(f"Update {furthest:,} of {updates:,}.", furthest / updates)
+            if self._extending.acquire(timeout=1):
+                try:
+                    while (furthest := max(self._kept)) < updates:
+                        self._tell(f"Update {furthest:,} of {updates:,}.", furthest / updates)
+                        call = _here if updates - furthest <= NEAR else self.elsewhere
+                        last = min(updates, furthest + PIECE)
+                        self._kept = self._kept | call(_positions, self.problem, self._kept[furthest][0], last)
+                finally:
+                    self._extending.release()
 
     def losses(self, last: int) -> dict[int, float]:
         """The loss on all the patterns after some of the updates, by their number."""

@@ -13,6 +13,7 @@ from bpnn.ui.framework.navigation import PAGES, ensure_navigation
 from bpnn.ui.framework.screen import Screen, row
 from bpnn.ui.framework.share import offer_sharing
 from bpnn.ui.framework.tab import Tab, begin_run, guest_screen
+from bpnn.ui.framework.waiting import Waiting
 
 
 @contextmanager
@@ -33,13 +34,15 @@ def page(
     if hint:
         heading(screen, title or PAGES[name].title, hint)
     notes = st.container(key="notes")
+    tab.waiting = Waiting(notes.empty())
     if tab.events or tab.actions:
         screen.refusal = screen.link_refusal = ""
-        with notes, st.spinner("Working…"):
-            tab.act()
+        tab.act()
     with st.container(key="body"):
         yield screen
     screen.is_fresh_link = False
+    tab.waiting.end()
+    tab.waiting = None
     with notes:
         if screen.link_refusal:
             notice(screen.link_refusal, "problem")

@@ -3,6 +3,7 @@
 tests/browser/test_internals.py has a test for each use, which fails by name when Streamlit changes.
 """
 
+import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
@@ -10,7 +11,7 @@ from itertools import count
 import streamlit as st
 from streamlit import runtime
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
-from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.scriptrunner import add_script_run_ctx, get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 _POLLERS = count()
@@ -64,3 +65,10 @@ def run_again(session: str) -> None:
         instance = runtime.get_instance()
         loop = instance._get_async_objs().eventloop
         loop.call_soon_threadsafe(when_idle)
+
+
+def without_yielding(draw: Callable[[], object]) -> None:
+    """Streamlit may break off a run at any call that is made on the script's own thread, so this uses another."""
+    thread = add_script_run_ctx(threading.Thread(target=draw))
+    thread.start()
+    thread.join()

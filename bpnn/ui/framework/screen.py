@@ -5,9 +5,8 @@ a link can carry it whole.
 """
 
 import secrets
-import threading
 from collections.abc import Callable, Mapping
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -20,8 +19,6 @@ from bpnn.formats.links import Note, State
 from bpnn.ui.framework.components import panel, views
 from bpnn.ui.framework.internals import take_upload
 from bpnn.ui.framework.tab import Event, Work, tab
-
-_LARGE_FILE = threading.Lock()  # large files are read one at a time, which bounds the server's memory
 
 
 class RefusedText(NamedTuple):
@@ -85,8 +82,7 @@ class Screen(Work[State]):
         def received(file: Any) -> None:
             if (content := take_upload(file)) is not None:
                 self._generations[label] = generation + 1, None
-                with _LARGE_FILE if len(content) > 2**20 else nullcontext():
-                    take(file.name, content)
+                take(file.name, content)
 
         megabytes = -(-max_bytes // 2**20)
         st.file_uploader(label, key=key, on_change=self._queue(received, key), max_upload_size=megabytes, **options)

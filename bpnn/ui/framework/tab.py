@@ -27,6 +27,7 @@ from bpnn.ui.framework.holdings import Held, Holdings, exchange
 from bpnn.ui.framework.internals import session_id
 from bpnn.ui.framework.lasting import Lasting
 from bpnn.ui.framework.navigation import PAGES, base_path
+from bpnn.ui.framework.waiting import Waiting
 
 MAX_STORED_CHARACTERS = 200_000  # of one value
 _this_thread = threading.local()
@@ -100,6 +101,7 @@ class Tab:
     arrived_with: dict[str, str] = field(default_factory=dict)  # the first address's parameters
     address: str = ""  # of the student's network
     page: str = ""
+    waiting: Waiting | None = None  # while a whole page is being drawn
     destination: tuple[str, dict[str, Any]] | None = None  # a page that is being gone to, and fields for its state
 
     def restored(self, name: str, model: type[State]) -> tuple[State, Note]:
@@ -203,6 +205,11 @@ def tab() -> Tab:
     if not hasattr(_this_thread, "tab"):
         _this_thread.tab = st.session_state["this tab"]
     return _this_thread.tab
+
+
+def tell_progress(text: str = "", share: float | None = None) -> None:
+    if (own := getattr(_this_thread, "tab", None)) and own.waiting:
+        own.waiting.tell(text, share)
 
 
 def guest_screen() -> Any:

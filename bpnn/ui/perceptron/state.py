@@ -11,7 +11,7 @@ from bpnn.formats.checked import Checked
 from bpnn.teaching.calculator.problem import Problem
 from bpnn.teaching.perceptron.neurons import GATES, MAX_POINTS, XOR_SOLVED, Neuron, Point, free_place, misread
 from bpnn.teaching.perceptron.rule import MAX_UPDATES, History, as_problem, history
-from bpnn.ui.runs.student import pool
+from bpnn.ui.runs.student import in_a_worker
 
 QUICK_UPDATES = 150  # more are made by a worker
 FIRST_NEURON = Neuron(w1=-0.6, w2=1.3, b=0.2)
@@ -23,7 +23,7 @@ def _history(problem: Problem, updates: int, to_the_first_stop: bool = False) ->
     early = history(problem, min(updates, QUICK_UPDATES), to_the_first_stop)
     if early.updates == updates or (early.stop and to_the_first_stop):
         return early
-    return pool().call(history, problem, updates, to_the_first_stop)
+    return in_a_worker(history, problem, updates, to_the_first_stop)
 
 
 class PerceptronState(Checked):

@@ -30,7 +30,9 @@ def worksheets(screen: PracticeScreen) -> None:
         def made() -> str | bytes:
             screen.require_mended("names", "box-")
             names = read_names(work().state.names) or [""] * screen.state.count
-            return in_a_worker(write, Worksheets(screen.state.assignment, screen.state.seed, names, address()))
+            return in_a_worker(
+                write, Worksheets(screen.state.assignment, screen.state.seed, names, address()), is_long=True
+            )
 
         screen.download(label, made, file_name, help)
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -13,7 +14,7 @@ from bpnn.pool.job import TO_THE_END, Job
 from bpnn.pool.scheduler import Pool, Result
 from bpnn.pool.shared import SharedData
 from bpnn.storage import Model
-from bpnn.ui.framework.tab import held, tab
+from bpnn.ui.framework.tab import held, tab, tell_progress
 from bpnn.ui.runs.experiments import DataChoice, Experiment
 from bpnn.ui.runs.tables import Uploads
 
@@ -25,9 +26,13 @@ def pool() -> Pool:
     return Pool(max(1, int(os.environ.get("BPNN_WORKERS", min(os.cpu_count() or 1, MAX_WORKERS)))))
 
 
-def in_a_worker(function: Callable[..., Result], *arguments: Any) -> Result:
-    """The workers are started only once something needs them."""
-    return pool().call(function, *arguments)
+def in_a_worker(function: Callable[..., Result], *arguments: Any, is_long: bool = False) -> Result:
+    """`is_long` is for what may take seconds. The workers are started only once something needs them."""
+
+    def waiting(ahead: int) -> None:
+        tell_progress(f"{ahead:,} {'is' if ahead == 1 else 'are'} ahead of you." if ahead else "")
+
+    return pool().call(function, *arguments, is_long=is_long, waiting=waiting)
 
 
 @st.cache_resource(show_spinner=False)
@@ -41,7 +46,7 @@ class Student:
     runs: dict[str, Job] = field(default_factory=dict)  # one for each kind of data
     loaded: dict[str, Model] = field(default_factory=dict)  # from files, one for each kind of data
     testing_loaded: set[str] = field(default_factory=set)  # the kinds for which Test asks the file, not the run
-    uploads: Uploads = field(default_factory=lambda: Uploads(in_a_worker))
+    uploads: Uploads = field(default_factory=lambda: Uploads(partial(in_a_worker, is_long=True)))
     encoded: SharedData | None = None  # the table that was last used
     newest: str | None = None  # the kind that the Test page should turn to
 

@@ -28,10 +28,10 @@ def _hand_out(screen: TrainScreen) -> None:
     run, data = job.run, job.data.dataset
     if screen.state.data.kind == "mnist":
         without_pictures = replace(data, train=data.train[:0], test=data.test[:0])
-        tab().hand_out(NAME, in_a_worker(mnist_notebook, run, without_pictures).encode())
+        tab().hand_out(NAME, in_a_worker(mnist_notebook, run, without_pictures, is_long=True).encode())
     elif fits_inside(data):
-        tab().hand_out(NAME, in_a_worker(training_notebook, run, data).encode())
-    elif len(content := in_a_worker(zipped_with_data, run, data)) <= MAX_ZIP_BYTES:
+        tab().hand_out(NAME, in_a_worker(training_notebook, run, data, is_long=True).encode())
+    elif len(content := in_a_worker(zipped_with_data, run, data, is_long=True)) <= MAX_ZIP_BYTES:
         tab().hand_out("network.zip", content)
     else:
         raise InputError(
