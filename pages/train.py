@@ -59,16 +59,17 @@ with page("train", TrainState, "Choose the data and press Start.", CONTROLS) as 
             live([shown], partial(watch.watch, shown), running)
             controls.fine_controls(screen, job)
 
-    match lazy_tabs(screen, {view: name for view, name in VIEWS.items() if view != "demo" or choice.demo}):
-        case "results":
-            results.results(screen, job)
-        case "settings":
-            settings.settings(screen)
-        case "layers" if shown:
-            live([shown], partial(watch.layers, shown), running)
-        case "compare":
-            compare.compare(screen, job)
-        case "demo" if choice.demo:
-            settings.edit_demo(screen, choice.demo)
-        case "files":
-            files.save_and_load(screen, job)
+    with st.container(key="views"):
+        match lazy_tabs(screen, {view: name for view, name in VIEWS.items() if view != "demo" or choice.demo}):
+            case "results":
+                results.results(screen, job)
+            case "settings":
+                settings.settings(screen)
+            case "layers" if shown:
+                live([shown], partial(watch.layers, shown), running)
+            case "compare":
+                compare.compare(screen, job)
+            case "demo" if choice.demo:
+                settings.edit_demo(screen, choice.demo)
+            case "files":
+                files.save_and_load(screen, job)

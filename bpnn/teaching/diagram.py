@@ -51,9 +51,10 @@ def labelled_diagram(
     notes: Mapping[str, str],
     lit: Lit,
     captions: Mapping[str, str] = {},
+    is_given: bool = False,
 ) -> Markup:
     """`labels` holds the text for any neuron or weight, by name, `notes` a second line for a neuron, and
-    `captions` a line beneath it.
+    `captions` a line beneath it. One that `is_given` has nothing to click, and is low enough to stay above the boxes.
     """
     sizes = (weights[0].shape[0], *(w.shape[1] for w in weights))
     height, largest, values = (
@@ -62,6 +63,9 @@ def labelled_diagram(
         [w.tolist() for w in weights],
     )
     spots = _spots(sizes, height, 40 / len(sizes), HEADING, 130)
+    if is_given and max(sizes) <= 2:
+        height = 46 + 100 * (max(sizes) - 1)
+        spots = _spots(sizes, 100 * max(sizes), 40 / len(sizes), HEADING - 27, 100)
     edges, targets, flows, tags = [], [], [], []
     for name, (layer, row, column) in weight_places(sizes).items():
         start, end = spots[layer][row], spots[layer + 1][column]
@@ -78,7 +82,7 @@ def labelled_diagram(
                 f'<text class="tag" x="{x:.1f}%" y="{y + 4:.0f}" data-action="{name}">{escape(labels[name])}</text>'
             )
     neurons = [
-        _pill(name, spot, labels.get(name, ""), notes.get(name, ""), captions.get(name, ""), name in lit.neurons)
+        _pill(name, spot, [texts.get(name, "") for texts in (labels, notes, captions)], name in lit.neurons, is_given)
         for names, column in zip(neuron_names(sizes), spots, strict=True)
         for name, spot in zip(names, column, strict=True)
     ]
@@ -86,19 +90,27 @@ def labelled_diagram(
         f'<text class="heading" x="{column[0][0]}%" y="15">{escape(text)}</text>'
         for text, column in zip(headings, spots, strict=True)
     ]
+    shown = (
+        f"{name}: {', '.join(texts[name] for texts in (labels, notes, captions) if texts.get(name))}."
+        for name in (*(name for layer in neuron_names(sizes) for name in layer), *weight_places(sizes))
+        if labels.get(name) or notes.get(name)
+    )
+    in_words = escape(" ".join([f"Layers: {', '.join(headings)}.", *shown]))
     return Markup(
         f'<svg class="network {lit.direction}{" focused" if lit.weights else ""}" width="100%" '
-        f'height="{height + HEADING + (8 if captions else 0)}" style="min-width:{116 * len(sizes)}px" role="group" '
-        f'aria-label="A {dashed(sizes)} network">'
+        f'height="{height + HEADING + (8 if captions else 0)}" style="min-width:{116 * len(sizes)}px" '
+        f'role="{"img" if is_given else "group"}" aria-label="A {dashed(sizes)} network" aria-description="{in_words}">'
         f'<g class="edges">{"".join(edges)}</g><g class="flows">{"".join(flows)}</g>'
         f'<g class="targets">{"".join(targets)}</g><g>{"".join(neurons + titles)}</g><g>{"".join(tags)}</g></svg>'
     )
 
 
-def _pill(name: str, spot: Spot, value: str, note: str, caption: str, is_lit: bool) -> str:
+def _pill(name: str, spot: Spot, texts: Sequence[str], is_lit: bool, is_given: bool) -> str:
+    value, note, caption = texts
+    button = f' data-action="{name}" tabindex="0" role="button" aria-label="Neuron {name}"'
     return (
         f'<svg x="{spot[0]}%" y="{spot[1]}" class="neuron{" lit" if is_lit else ""}">'
-        f'<g data-action="{name}" tabindex="0" role="button" aria-label="Neuron {name}">'
+        f"<g{'' if is_given else button}>"
         f'<rect x="{-PILL_WIDTH / 2}" y="-20" width="{PILL_WIDTH}" height="40" rx="13"/>'
         f'<text y="{-3 if note else 5}"><tspan class="name">{name}</tspan> {escape(value)}</text>'
         f'<text class="note{" delta" if note.startswith("δ") else ""}" y="13">{escape(note)}</text></g>'
@@ -127,7 +139,16 @@ def compact_diagram(
         f'<text class="output" x="{x}%" dx="19" y="{y + 5}">{escape(name[:10])}{"…" if len(name) > 10 else ""}</text>'
         for (x, y), name in zip(spots[-1], outputs, strict=True)
     ]
+    in_words = [
+        f"The weights into layer {n} run from {w.min():.2f} to {w.max():.2f}." for n, w in enumerate(weights, 1)
+    ]
+    in_words += [
+        f"Layer {n} gives {', '.join(f'{level:.2f}' for level in layer.tolist())}."
+        for n, layer in enumerate(levels[1:], 1)
+        if layer.any()
+    ]
     return Markup(
         f'<svg class="network compact" width="100%" height="{height}" role="img" aria-label="A '
-        f'{dashed(sizes)} network"><g class="edges">{"".join(edges)}</g>{"".join(circles + names)}</svg>'
+        f'{dashed(sizes)} network" aria-description="{" ".join(in_words)} Outputs: {escape(", ".join(outputs))}.">'
+        f'<g class="edges">{"".join(edges)}</g>{"".join(circles + names)}</svg>'
     )

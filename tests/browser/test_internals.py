@@ -14,7 +14,7 @@ from streamlit.testing.v1 import AppTest
 
 from bpnn.ui.framework import internals
 from bpnn.ui.framework.components import ASSETS
-from tests.support.browser import ROOT, click, go_to, refresh
+from tests.support.browser import ROOT, click, go_to, refresh, settle
 
 HOOKS = sorted(set(re.findall(r"\[data-[^]]*]", (ASSETS / "internals.css").read_text(encoding="utf-8"))))
 # Some of Streamlit's elements show only while a slow script runs, so this notes what has ever been on the page.
@@ -31,10 +31,16 @@ def hooks_seen(browser, server):
     click(page, "Apply the update")
     for _ in range(4):
         page.get_by_text("10,000 times").first.click()
-    page.wait_for_function(
-        "count => seen.size == count || document.body.innerText.includes('40,000 updates')", arg=len(HOOKS)
-    )
-    yield page.evaluate("[...seen]")
+    page.wait_for_function("document.body.innerText.includes('40,000 updates')")
+    seen = page.evaluate("[...seen]")
+    page.set_viewport_size({"width": 360, "height": 640})
+    for name in ("labs", "train"):
+        page.goto(f"{server.url}/{name}")
+        page.evaluate(NOTE_HOOKS, HOOKS)
+        page.wait_for_selector(".chart")
+        settle(page)
+        seen += page.evaluate("[...seen]")
+    yield seen
     page.close()
 
 

@@ -38,7 +38,8 @@ def diagram(problem: Problem, conventions: Conventions) -> Markup:
     elif len(problem.patterns) > 1:  # each has inputs of its own
         texts = {name: text for name, text in texts.items() if name not in pattern_cells(problem.sizes, 0)}
     biases = {name[2:]: f"{conventions.offset_letter} = {text}" for name, text in texts.items() if name[:2] == "b "}
-    return labelled_diagram(problem.network().weights, ["input", *problem.activations], texts, biases, Lit())
+    headings = ["input", *problem.activations]
+    return labelled_diagram(problem.network().weights, headings, texts, biases, Lit(), is_given=True)
 
 
 def tables(problem: Problem, conventions: Conventions) -> list[tuple[CellBlock, dict[str, str]]]:

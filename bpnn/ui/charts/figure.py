@@ -1,5 +1,6 @@
 """Plotly figures as plain data, in the app's style. Building them this way takes microseconds."""
 
+import html
 import math
 from collections.abc import Sequence
 from typing import Any
@@ -60,6 +61,18 @@ def log_axis(title: str, traces: Sequence[Figure]) -> Figure:
     return axis(f"{title} (log)", type="log", range=[low - 0.05, high + 0.05], dtick=ticks, tickformat="~g")
 
 
+def _in_words(trace: Figure, x_name: str) -> str:
+    points = [(x, y) for x, y in zip(trace["x"], trace["y"], strict=True) if x is not None and y is not None]
+    if not points:
+        return ""
+    name, (xs, ys) = html.unescape(trace["name"]), zip(*points, strict=True)
+    if trace["mode"] == "markers" or None in trace["x"]:  # gaps part separate strokes
+        count = f"{len(xs)} points" if trace["mode"] == "markers" else f"{trace['x'].count(None)} lines"
+        return f"{name}: {count}, {min(xs):.3g} to {max(xs):.3g} across and {min(ys):.3g} to {max(ys):.3g} up."
+    stops = sorted({0, ys.index(min(ys)), ys.index(max(ys)), len(ys) - 1})
+    return f"{name}: {', then '.join(f'{ys[n]:.3g} at {x_name} {xs[n]:.4g}' for n in stops)}."
+
+
 def figure(description: str, traces: list[Figure], x: Figure, y: Figure, height: int = 280, **more: Any) -> Figure:
     layout = {
         "xaxis": x,
@@ -72,4 +85,11 @@ def figure(description: str, traces: list[Figure], x: Figure, y: Figure, height:
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
         "uirevision": description,
     }
-    return {"description": description, "traces": traces, "layout": layout | more}
+    x_name, y_name = (html.unescape(one["title"]["text"]) for one in (x, y))
+    sentences = [f"{y_name} against {x_name}.", *(_in_words(trace, x_name.partition("  ")[0]) for trace in traces)]
+    return {
+        "description": description,
+        "in_words": " ".join(filter(None, sentences)),
+        "traces": traces,
+        "layout": layout | more,
+    }

@@ -57,7 +57,7 @@ def fitted_curve(network: Network | None, data: Dataset, height: int, truth: Cal
         y = forward(network, x[:, None]).y[-1]
         traces.append(line("network", _own(x, source), _own(y, target), "forward", width=3))
         outside = [(across[0], float(data.train.x.min())), (float(data.train.x.max()), across[1])]
-    label = {"text": "no examples", "textposition": "bottom center", "font": {"size": 12}}
+    label = {"text": "no<br>examples", "textposition": "bottom center", "font": {"size": 12}}
     style = {"type": "rect", "yref": "paper", "y0": 0, "y1": 1, "fillcolor": _OUTSIDE, "line": {"width": 0}}
     return figure(
         "The network's curve through the training examples",

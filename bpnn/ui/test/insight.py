@@ -36,7 +36,8 @@ def show(
         panel("stages", views("test").stages(kept | received))
         screen.control(st.toggle, "centring", disabled=screen.state.digit_from == "example")
     elif view == "disturb":
-        _disturb(screen)
+        with st.container(key="disturb"):
+            _disturb(screen)
     elif view and pixels is None:
         st.caption("This fills in once there is a digit.")
     elif view and pixels is not None:

@@ -10,6 +10,7 @@ from bpnn.data.kinds import KINDS
 from bpnn.fitting.recipe import Recipe
 from bpnn.pool.job import Job
 from bpnn.ui.framework.boxes import number_box
+from bpnn.ui.framework.components import views
 from bpnn.ui.framework.screen import declared_options, row
 from bpnn.ui.runs.experiments import DATA_NAMES, DataChoice
 from bpnn.ui.runs.plans import PACES, kinds_in_use
@@ -67,7 +68,7 @@ def data_controls(screen: TrainScreen) -> None:
 
 
 def main_controls(screen: TrainScreen, job: Job | None, running: bool) -> None:
-    with row(vertical_alignment="center"):
+    with row(vertical_alignment="center", key="main-controls"):
         if screen.shows("data"):
             _choose_group(screen)
         _main_button(screen, job, running)
@@ -86,6 +87,9 @@ def main_controls(screen: TrainScreen, job: Job | None, running: bool) -> None:
         if job and job.run.stop and screen.shows("onward"):
             help = "Give this network something that it has never seen."
             screen.button("Test it", partial(actions.test, screen.state.data.kind, False), help, icon=":material/draw:")
+        if screen.shows("settings"):  # for a phone, where they are far down
+            button = views("train").to_the_settings()
+            screen.panel("to-the-settings", button, lambda *_: screen.change(view="settings"), width="content")
 
 
 def _main_button(screen: TrainScreen, job: Job | None, running: bool) -> None:
@@ -138,7 +142,7 @@ def fine_controls(screen: TrainScreen, job: Job | None) -> None:
                 icon=":material/fast_rewind:",
             )
         if screen.shows("pace"):
-            screen.control(st.selectbox, "pace", partial(actions.set_pace, screen), _PACE_NAMES, width=200)
+            screen.control(st.selectbox, "pace", partial(actions.set_pace, screen), _PACE_NAMES, width=185)
         if job and job.run.stop != "diverged" and screen.shows("rate"):
             options: dict[str, Any] = declared_options(Recipe, "rate") | {
                 "label": "Rate from now on",
@@ -152,5 +156,5 @@ def fine_controls(screen: TrainScreen, job: Job | None) -> None:
                 None if decays else rate,
                 partial(actions.change_rate, job),
                 **options,
-                width=160,
+                width=135,
             )

@@ -67,16 +67,16 @@ def settings(screen: TrainScreen) -> None:
             "recipe.hidden",
             text,
             lambda typed: put("hidden", parse_layers(typed)),
-            160,
+            155,
             placeholder="none",
             **declared,
         )
         for name in _CHOICES:
             if applies(name):
-                screen.control(st.selectbox, f"recipe.{name}", partial(put, name), width=160)
+                screen.control(st.selectbox, f"recipe.{name}", partial(put, name), width=155)
         for name in _NUMBERS:
             if applies(name):
-                number_field(screen, f"recipe.{name}", partial(put, name), width=160)
+                number_field(screen, f"recipe.{name}", partial(put, name), width=155)
     with row(vertical_alignment="center", gap="medium"):
         for name in filter(applies, _SWITCHES):
             screen.control(st.toggle, f"recipe.{name}", partial(put, name))

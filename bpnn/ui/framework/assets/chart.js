@@ -78,6 +78,7 @@ export default function ({ data, parentElement }) {
   const touch = matchMedia("(pointer: coarse)").matches; // there, a drag must scroll the page
   chart.style.height = `${data.layout.height}px`;
   chart.setAttribute("aria-label", data.description + (data.takes_points ? ". Arrow keys and Enter place a point." : ""));
+  chart.setAttribute("aria-description", data.in_words);
   chart.classList.toggle("takes-points", data.takes_points);
   if (data.takes_points) chart.tabIndex = 0;
   else chart.removeAttribute("tabindex");

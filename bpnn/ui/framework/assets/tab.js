@@ -28,6 +28,7 @@ class Tab {
       if (key?.startsWith(this.prefix)) this.send({ panel: "lasting", name: key.slice(this.prefix.length), text: newValue ?? "" });
     });
     waitForTheCanvas();
+    mendThePage();
     this.embedding = new URLSearchParams([...new URLSearchParams(location.search)].filter(([name]) => name.startsWith("embed")));
     this.writeAddress = takeOverTheAddress();
     this.tokenChecked = this.giveUpACopiedToken();
