@@ -31,7 +31,7 @@ def hooks_seen(browser, server):
     click(page, "Apply the update")
     for _ in range(4):
         page.get_by_text("10,000 times").first.click()
-    page.wait_for_function("document.body.innerText.includes('40,000 updates')")
+    page.wait_for_function("hook => seen.has(hook)", arg='[data-testid="stStatusWidgetRunningIcon"]')
     seen = page.evaluate("[...seen]")
     page.set_viewport_size({"width": 360, "height": 640})
     for name in ("labs", "train"):
