@@ -1,4 +1,3 @@
-from bpnn.teaching.calculator.steps import all_steps
 from bpnn.ui.calculator import editor, exercise, files, state, stepper, tools, updates
 from bpnn.ui.framework.frame import page
 from bpnn.ui.framework.screen import lazy_tabs
@@ -19,10 +18,9 @@ with page(
     "calculator", state.CalculatorState, "Press Next to follow one training step, number by number.", CONTROLS
 ) as screen:
     state.arrive(screen)
-    working = state.working(screen.state)
-    steps = all_steps(working)
-    stepper.controls(screen, steps)
-    stepper.stage(screen, working, steps)
+    stepper.stage(screen)
+    update = state.shown_update(screen.state)
+    working, steps = update.working, update.steps
     match lazy_tabs(
         screen, {view: name for view, name in VIEWS.items() if view != "nudge" or not working.problem.is_perceptron}
     ):

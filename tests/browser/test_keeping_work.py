@@ -162,7 +162,7 @@ def test_an_open_page_goes_on_through_a_restart(visit):
         click(practice, "Worksheets for a class")
         fill(practice, "Or paste names, one on each line", "Zoë Quux")
         click(train, "One epoch")
-    expect(button(calculator, "Next")).to_be_disabled()
+    expect(button(calculator, "Fill at random")).to_be_disabled()
     box(calculator, "Input x1").fill("0,77")
     box(calculator, "Input x1").blur()
 

@@ -18,11 +18,11 @@ from bpnn.teaching.calculator.learner import Learner, Stop
 from bpnn.teaching.calculator.presets import PRESETS
 from bpnn.teaching.calculator.problem import Problem, network_fields
 from bpnn.teaching.calculator.problem_file import Shown
-from bpnn.teaching.calculator.solution import solve
 from bpnn.teaching.calculator.steps import Phase
 from bpnn.teaching.calculator.trajectory import MAX_UPDATES, Trajectory
 from bpnn.teaching.calculator.working import Working
 from bpnn.teaching.notation import neuron_names, weight_places
+from bpnn.ui.calculator.steps import Update, worked
 from bpnn.ui.framework.screen import Screen
 from bpnn.ui.framework.tab import held, tell_progress
 from bpnn.ui.runs.handover import Handover
@@ -95,9 +95,13 @@ def trajectory(problem: Problem) -> Trajectory:
     return own.trajectory
 
 
-def working(state: CalculatorState) -> Working:
+def shown_update(state: CalculatorState) -> Update:
     before = trajectory(state.start).after(state.applied) if state.applied else None
-    return Working(solve(state.start, before, state.pattern), state.conventions)
+    return worked(state.start, state.applied, state.pattern, state.conventions, before=before)
+
+
+def working(state: CalculatorState) -> Working:
+    return shown_update(state).working
 
 
 def removed_cells() -> dict[str, float]:

@@ -106,7 +106,12 @@ def pack(handles: Mapping[str, Handle]) -> str:
         }
         for name, handle in handles.items()
     }
-    text = json.dumps(described, separators=(",", ":"), allow_nan=False)
+    return compressed(described)
+
+
+def compressed(value: object) -> str:
+    """As `unpack` in the browser reads it."""
+    text = json.dumps(value, separators=(",", ":"), allow_nan=False, ensure_ascii=False)
     return base64.b64encode(gzip.compress(text.encode(), 3, mtime=0)).decode()
 
 

@@ -12,11 +12,6 @@ const restingAt = ({ axes }) => axes.map(({ at }) => at);
 const nearest = ({ origin, axes }, place) =>
   axes.map(({ stops, stride }) => Math.max(0, Math.min(stops.length - 1, dot(minus(place, origin), stride) / dot(stride, stride))));
 
-async function unpack(packed) {
-  const { body } = new Response(Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0)));
-  return new Response(body.pipeThrough(new DecompressionStream("gzip"))).json();
-}
-
 // Returns what undoes it.
 function write(element, name, value) {
   if (name === "text") {
@@ -53,7 +48,7 @@ class Scene {
     this.answered.push(...[...this.moves].filter((move) => move.sent <= Number(handled)));
     for (const move of this.answered) this.moves.delete(move);
     this.paint();
-    const unpacked = await unpack(handles);
+    const unpacked = await bpnnUnpack(handles);
     if (run !== this.run) return;
     [this.handles, this.answered] = [unpacked, []];
     for (const move of this.moves) move.follow?.();

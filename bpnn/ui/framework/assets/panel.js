@@ -15,6 +15,51 @@ function morph(shown, wanted) {
   });
 }
 
+window.bpnnUnpack = async (packed) => {
+  const { body } = new Response(Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0)));
+  return new Response(body.pipeThrough(new DecompressionStream("gzip"))).json();
+};
+
+function parsed(html) {
+  return Object.assign(document.createElement("template"), { innerHTML: html }).content;
+}
+
+function show(root, wanted) {
+  morph(root, wanted);
+  for (const box of root.querySelectorAll("[data-centres]")) {
+    const parts = [...box.querySelectorAll(box.dataset.centres)].map((part) => part.getBoundingClientRect());
+    const middle = (start, end) => (Math.min(...parts.map((part) => part[start])) + Math.max(...parts.map((part) => part[end]))) / 2;
+    const { left, top, width, height } = box.getBoundingClientRect();
+    const [place, last] = [{ left: box.scrollLeft + middle("left", "right") - left - width / 2, top: box.scrollTop + middle("top", "bottom") - top - height / 2 }, box.centred];
+    box.centred = place;
+    if (parts.length && !(Math.hypot(place.left - last?.left, place.top - last?.top) < 2)) box.scrollTo(place); // else the student's own scrolling stands
+  }
+}
+
+// The browser's half of turning.py, for one answer of the server.
+class Neighbours {
+  constructor(root, key, { handled, neighbours }) {
+    Object.assign(this, { root, key, handled: Number(handled), pages: bpnnUnpack(neighbours) });
+  }
+
+  // Where each turn leads that the server has not answered yet. After any other event, only the server knows.
+  distances() {
+    const [distances, waiting] = [[], window.bpnnTab?.stored.outbox.filter(({ number }) => number > this.handled) ?? []];
+    for (const { panel, name } of waiting) {
+      if (panel !== this.key || !name.startsWith("turn ")) break;
+      distances.push((distances.at(-1) ?? 0) + Number(name.slice(5)));
+    }
+    return distances;
+  }
+
+  async turn() {
+    const [pages, distances] = [await this.pages, this.distances()];
+    const beyond = distances.findIndex((distance) => !pages[distance]);
+    const page = pages[distances.slice(0, beyond < 0 ? undefined : beyond).at(-1)];
+    if (page && this.root.neighbours === this) show(this.root, parsed(page));
+  }
+}
+
 const BOXES = "input:not([type=checkbox]), textarea";
 
 // The clipboard's own interface needs https, which a classroom's laptop does not have.
@@ -24,11 +69,25 @@ function copy(button) {
   return { button, source, text: source.textContent, worked: document.execCommand("copy") };
 }
 
+// Also while the focus is nowhere in particular, as on a page that has just opened.
+function pressShortcut(root, event) {
+  const { target, key } = event;
+  const isFree = target.contains(root) || (root.contains(target) && target.matches("button, [role=button], [type=checkbox]"));
+  const button = [...root.querySelectorAll("[aria-keyshortcuts]")].find((one) => one.getAttribute("aria-keyshortcuts") === key);
+  if (!button || !isFree || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  button.click();
+}
+
 export default function ({ data, parentElement }) {
   const root = parentElement.querySelector(".panel");
-  const wanted = document.createElement("template");
-  wanted.innerHTML = data.html;
-  morph(root, wanted.content);
+  const wanted = parsed(data.html);
+  const packed = wanted.querySelector("[data-neighbours]");
+  packed?.remove();
+  root.neighbours = packed && new Neighbours(root, data.key, packed.dataset);
+  // An answer to an earlier turn must not take the page back, even for a moment.
+  if (root.neighbours?.distances().length && root.firstChild) root.neighbours.turn();
+  else show(root, wanted);
 
   const isCurrent = () => data.handled >= (root.sent ?? 0);
   for (const box of root.querySelectorAll(BOXES)) {
@@ -71,9 +130,12 @@ export default function ({ data, parentElement }) {
     if (!source) return;
     commit();
     if (source.dataset.reveals) document.querySelector(source.dataset.reveals).scrollIntoView({ behavior: "smooth" });
-    if (source.dataset.action) return void send(source.dataset.action);
-    root.copying = source;
+    if (source.dataset.action) send(source.dataset.action);
+    else root.copying = source;
     copyWhenCurrent();
+    if (!source.matches('[data-action^="turn "]')) return;
+    root.neighbours?.turn();
+    if (getComputedStyle(source.parentElement).position === "fixed") root.querySelector("[data-in-view]")?.scrollIntoView();
   };
   root.onkeydown = (event) => {
     if (event.target.matches("[role=button]") && ["Enter", " "].includes(event.key)) {
@@ -103,6 +165,7 @@ export default function ({ data, parentElement }) {
   root.listening?.abort();
   const { signal } = (root.listening = new AbortController());
   root.addEventListener("focusout", commit, { signal });
+  if (root.neighbours) addEventListener("keydown", (event) => pressShortcut(root, event), { signal });
   addEventListener("pagehide", commit, { signal });
   document.addEventListener("visibilitychange", commit, { signal });
   return () => {

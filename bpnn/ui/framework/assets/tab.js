@@ -37,7 +37,7 @@ class Tab {
     // Back can lead to work that a link has since replaced. Loading that entry afresh opens it as a link.
     addEventListener("popstate", ({ state }) => state?.line && state.line !== this.stored.lines[state.page] && location.reload());
     // These buttons turn into their opposite, so the second half of a double click would undo the first.
-    addEventListener("click", (event) => event.detail > 1 && event.target.closest('[class*="st-key-once-"]') && event.stopPropagation(), true);
+    addEventListener("click", (event) => event.detail > 1 && event.target.closest('[class*="st-key-once-"], [data-once]') && event.stopPropagation(), true);
   }
 
   // Duplicating a tab copies its storage. The runs and tables stay with the original, which answers here.
