@@ -8,7 +8,13 @@ from bpnn.ui.runs.student import student
 from bpnn.ui.test import handwriting, insight, network, small
 from bpnn.ui.test.state import TestState
 
-CONTROLS = {"task": "Choice of data", "source": "Choice of input", "bundled": "The bundled network", **insight.VIEWS}
+CONTROLS = {
+    "task": "Choice of data",
+    "source": "Choice of input",
+    "bundled": "The bundled network",
+    "training": "Training a network here",
+    **insight.VIEWS,
+}
 OF_PICTURES = {"mnist": handwriting.test_digits, "demo": small.test_demo, "drawings": small.test_drawing}
 
 with page("test", TestState, "Show it something new.", CONTROLS) as screen:

@@ -48,7 +48,7 @@ def test_a_teacher_leads_a_class_from_one_replica_and_students_answer_on_another
         expect(teacher.locator(".figures .train dd")).to_have_text("2")
         assert "--share" not in teacher.locator(".votes").inner_html()
         assert "right" not in bo.locator(".options").inner_html()
-        assert b"Where is the sigmoid" in b"".join(heard)
+        assert b"steepest?" in b"".join(heard)
         assert not re.search(b"flat there|Just so|quarter at most|Bo<", b"".join(heard))
         click(teacher, "Reveal")
         expect(teacher.locator(".votes strong")).to_have_text(["1", "1"])

@@ -42,13 +42,19 @@ def test_every_term_is_introduced_in_bold_before_it_is_used():
 
 
 def test_results_in_the_text_come_from_the_engine():
-    typed = {
-        found
-        for screen in SCREENS
-        for text in texts_of(screen)
-        for found in re.findall(r"\d+[.,]\d+|\d+%|\d{2,}", text)
-    }
-    assert typed == {"0.001"}  # a tolerance that the student is asked to type
+    for screen in SCREENS:
+        bounds = {bound for one in getattr(screen.task, "conditions", ()) for bound in (one.at_least, one.at_most)}
+        typed = re.findall(r"\d+[.,]\d+|\d+%|\d{2,}|\d · \d", " ".join(texts_of(screen)))
+        assert set(typed) <= bounds, screen.title  # a goal may say what it asks for
+
+
+def test_a_term_keeps_its_stop_and_a_buttons_name_is_no_term():
+    html = paragraphs("Press “One update” or “Test a class now”. Then change the **weight**, and the bias.")
+    assert re.findall(r'class="term"[^>]*>(\w+)', html) == ["weight", "bias"]
+    assert re.findall(r'with-its-stop">(<strong>)?<button.*?([.,])</span>(?= and|</p>)', html) == [
+        ("<strong>", ","),
+        ("", "."),
+    ]
 
 
 def test_each_option_has_its_own_reply_and_the_right_one_moves_about():

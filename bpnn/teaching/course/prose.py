@@ -17,7 +17,11 @@ from bpnn.teaching.course.glossary import DEFINITIONS, MENTION, term_of
 
 MAX_FORMULA = 400
 _MACRO = re.compile(r"\\(def|new|Declare)")  # a macro can grow without end
-_BEFORE_A_STOP = re.compile(r'<math display="inline">(?:(?!</math>).)*</math>(?:[.,:;?]|\xa0=\xa0[−\d.]+)')
+_TERM_HTML = r'<button class="term"(?:(?!</span>).)*</span>'
+_BEFORE_A_STOP = re.compile(
+    r'<math display="inline">(?:(?!</math>).)*</math>(?:[.,:;?]|\xa0=\xa0[−\d.]+)'
+    rf"|(?:<strong>{_TERM_HTML}</strong>|{_TERM_HTML})[.,:;?]"
+)
 _TAGS = {"math", "mrow", "mi", "mn", "mo", "mtext", "mspace", "mstyle", "mfrac", "msqrt", "mroot", "msub", "msup"}
 _TAGS |= {"msubsup", "munder", "mover", "munderover", "mtable", "mtr", "mtd"}
 _ATTRIBUTES = {
@@ -58,15 +62,16 @@ def _formula(_: Any, tokens: Sequence[Token], at: int, *__: Any) -> str:
 
 
 def _words(_: Any, tokens: Sequence[Token], at: int, __: Any, text: dict[str, Any]) -> str:
-    """A term's first mention in each text opens its definition."""
-    parts = []
+    """A term's first mention in each text opens its definition, unless it is in quotes, as a button's name is."""
+    parts, is_quoted = [], False
     for number, part in enumerate(MENTION.split(tokens[at].content)):
-        if number % 2 and "id" in text and (term := term_of(part)) not in text["seen"]:
+        if number % 2 and not is_quoted and "id" in text and (term := term_of(part)) not in text["seen"]:
             text["seen"].append(term)
             id = f"term-{text['id']}-{len(text['seen'])}"
             parts.append(_TERM.format(id=id, mention=part, term=term, definition=DEFINITIONS[term]))
         else:
             parts.append(escape(part.replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")))
+            is_quoted = part.rfind("“") > part.rfind("”") or (is_quoted and "”" not in part)
     return "".join(parts)
 
 

@@ -98,6 +98,7 @@ def _calculator(state: CalculatorState) -> Numbers:
         "step": position(state, steps) + 1,
         "weights": len(weight_places(state.start.sizes)),
     }
+    numbers |= {f"neurons in layer {n}" if n else "inputs": size for n, size in enumerate(state.start.sizes)}
     for layer, neurons in enumerate(names[1:]):
         u, y, delta = (part[layer][0] for part in (solution.trace.u, solution.trace.y, solution.gradients.deltas))
         for to, name in enumerate(neurons):
@@ -122,6 +123,7 @@ def _train(state: TrainState) -> Numbers:
         dict.fromkeys(_OF_RUNS, math.nan)
         | settings
         | {"hidden neurons": sum(recipe.hidden), "kept runs": len(state.kept)}
+        | {"example limit": recipe.train_size or math.nan}
     )
 
 

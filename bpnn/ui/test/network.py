@@ -84,7 +84,7 @@ def offer_training(screen: TestScreen, has_model: bool, was_running: bool) -> No
             ),
             True,
         )
-    elif not has_model:
+    elif not has_model and (linked or screen.shows("training")):
         if job and job.failure:
             notice(job.failure, "problem")
         whose = "my" if is_own else "the link's"

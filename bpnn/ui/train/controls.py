@@ -120,7 +120,7 @@ def _main_button(screen: TrainScreen, job: Job | None, running: bool) -> None:
 
 def fine_controls(screen: TrainScreen, job: Job | None) -> None:
     stopped = bool(job.run.stop if job else screen.state.run)  # a link's run must be rebuilt first
-    with row():
+    with row(key="stepping"):
         if screen.shows("stepping"):
             screen.button(
                 "One update",
@@ -142,7 +142,7 @@ def fine_controls(screen: TrainScreen, job: Job | None) -> None:
                 icon=":material/fast_rewind:",
             )
         if screen.shows("pace"):
-            screen.control(st.selectbox, "pace", partial(actions.set_pace, screen), _PACE_NAMES, width=185)
+            screen.control(st.selectbox, "pace", partial(actions.set_pace, screen), _PACE_NAMES, width=180)
         if job and job.run.stop != "diverged" and screen.shows("rate"):
             options: dict[str, Any] = declared_options(Recipe, "rate") | {
                 "label": "Rate from now on",
@@ -156,5 +156,5 @@ def fine_controls(screen: TrainScreen, job: Job | None) -> None:
                 None if decays else rate,
                 partial(actions.change_rate, job),
                 **options,
-                width=135,
+                width=132,
             )
