@@ -1,4 +1,4 @@
-"""The Perceptron and Descent pages: the server's time for a new state, and drags as the browser sees them."""
+"""The pictures that follow a drag: the server's time for a new state, and drags as the browser sees them."""
 
 import math
 import time
@@ -18,12 +18,16 @@ from bpnn.ui.descent.state import DescentState
 from bpnn.ui.descent.terrain import terrain
 from bpnn.ui.perceptron import scene as perceptron
 from bpnn.ui.perceptron.state import PerceptronState
+from bpnn.ui.sigmoid import scene as sigmoid
+from bpnn.ui.sigmoid.state import OTHERS, SigmoidState
 from tests.support.browser import Server, launch, settle
 from tests.support.dragging import Pointer, handle, middle, watch_traffic
 
 RING = [Point(x1=round(2 * math.cos(n), 2), x2=round(2 * math.sin(n), 2), target=n % 2) for n in range(MAX_POINTS)]
 EVERYONE = {"racers": list(RACERS)}
 CASES = {  # the page, its state, and the handle to drag
+    "Sigmoid, u": ("sigmoid", SigmoidState(), "u"),
+    "Sigmoid, β, a neuron and four other curves": ("sigmoid", SigmoidState(mover="neuron", others=OTHERS), "beta"),
     "Perceptron, AND": ("perceptron", PerceptronState(), "arrow w"),
     "Perceptron, 12 points": ("perceptron", PerceptronState(points=RING, table=True), "weight w b"),
     "Hidden layer, 12 points": (
@@ -34,6 +38,11 @@ CASES = {  # the page, its state, and the handle to drag
     "Descent, bowl": ("descent", DescentState(), "rate"),
     "Descent, two minima, four racers": ("descent", DescentState(**EVERYONE).moved_to("minima", 2), "rate"),
     "Descent, one weight, four racers": ("descent", DescentState().moved_to("minima", 1).but(**EVERYONE), "start"),
+}
+DRAWING = {  # how each page draws a state, and a field that makes a new one
+    "sigmoid": (lambda state: sigmoid.drawn(state, ()), "beta"),
+    "perceptron": (lambda state: perceptron.drawn(state, (), None), "rate"),
+    "descent": (lambda state: descent.drawn(state, ()), "rate"),
 }
 # A pointer that moves in every frame, as a real one does. Playwright's own waits for a reply between moves.
 _SWEEP = """async ([x, y, by]) => {
@@ -67,8 +76,8 @@ def on_the_server():
         f"Each landscape's contours, once: at most {max(timed(terrain, one)[0] for one in LANDSCAPES.values()):.0f} ms"
     )
     for title, (page, state, *_) in CASES.items():
-        draw = (lambda s: perceptron.drawn(s, (), None)) if page == "perceptron" else (lambda s: descent.drawn(s, ()))
-        runs = [timed(draw, state.but(rate=state.rate + n / 1000)) for n in range(21)]
+        draw, field = DRAWING[page]
+        runs = [timed(draw, state.but(**{field: getattr(state, field) + n / 1000})) for n in range(21)]
         html, frames = runs[0][1]
         print(
             f"{title}: {median(ms for ms, _ in runs):.1f} ms for a new state; HTML {len(html) / 1000:.0f} KB, "

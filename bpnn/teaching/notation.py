@@ -82,6 +82,11 @@ def number(value: float, decimals: int, trim: bool = False) -> str:
     return written(rounded(value, decimals), decimals, trim)
 
 
+def factor(text: str) -> str:
+    """A written number, ready to follow a sign."""
+    return f"({text})" if text.startswith("−") else text
+
+
 def is_short(value: float) -> bool:
     """Whether someone may have typed it."""
     return float(f"{value:.{TYPED_DIGITS}g}") == value

@@ -35,7 +35,7 @@ DERIVATION = (
 )
 
 
-def curve(u: Array, beta: float = 1.0, name: str = "sigmoid") -> tuple[Array, Array]:
+def curve(u: Array, beta: float | Array = 1.0, name: str = "sigmoid") -> tuple[Array, Array]:
     """f(βu) and its slope with respect to u."""
     y = ACTIVATIONS[name].f(beta * u)
     return y, beta * ACTIVATIONS[name].slope(y)
@@ -44,6 +44,12 @@ def curve(u: Array, beta: float = 1.0, name: str = "sigmoid") -> tuple[Array, Ar
 def saturation_edge(beta: float) -> float:
     """The |u| beyond which the slope is under a tenth of its peak. It solves 4·f·(1 − f) = 1/10."""
     return 2 * math.atanh(math.sqrt(1 - SATURATED_BELOW)) / beta
+
+
+def sums(x1: Array, x2: Array, w1: Array, w2: Array, b: Array) -> Array:
+    """The u of each of many neurons. One neuron with weights of 1 adds up their terms."""
+    terms = np.column_stack(np.broadcast_arrays(w1 * x1, w2 * x2, b))
+    return np.asarray(forward(Network([np.ones((3, 1))], None, ("linear",)), on_paper(terms)).u[0][:, 0])
 
 
 Input = Annotated[float, Field(ge=-1, le=1, description="A signal that reaches the neuron.")]
@@ -59,5 +65,4 @@ class Neuron(Checked):
 
     @property
     def u(self) -> float:
-        network = Network([np.array([[self.w1], [self.w2]])], [np.array([self.b])], ("sigmoid",))
-        return float(forward(network, on_paper([[self.x1, self.x2]])).u[0][0, 0])
+        return float(sums(**dict(self))[0])

@@ -1,4 +1,4 @@
-"""The Perceptron and Descent pages, by mouse, finger and keyboard."""
+"""The pictures that follow a drag, by mouse, finger and keyboard."""
 
 import re
 
@@ -226,3 +226,44 @@ def test_on_a_phone_targets_are_large_and_nothing_sticks_out(visit, server, name
     )
     assert min(sizes) >= 24
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+
+
+@by_mouse_and_finger
+def test_the_sigmoid_follows_each_slider_with_no_traffic(visit, server, phone):
+    page = visit(f"{server.url}/sigmoid", phone=phone)
+    traffic, pointer, readings = watch_traffic(page), Pointer(page, phone), page.locator(".figures dd")
+    for mover, name, share, shown in [
+        ("By hand", "u", 0.4, ["−2.00", "0.1192", "0.1050"]),
+        ("By hand", "beta", 0.375, ["−2.00", "0.0180", "0.0353"]),
+        ("With a neuron", "b", 0.5, ["0.50", "0.7311", "0.3932"]),
+    ]:
+        click(page, mover)
+        still(page)
+        rail, curve = page.locator(f'.rail[data-drag="{name}"]').bounding_box(), page.locator(".values .clip .route")
+        before, shape = len(traffic), curve.get_attribute("d")
+        pointer.press(middle(handle(page, name)))
+        pointer.move((rail["x"] + rail["width"] * share, rail["y"] + 18))
+        expect(readings).to_have_text(shown)
+        assert (curve.get_attribute("d") != shape) == (name == "beta")
+        assert len(traffic) == before
+        pointer.release()
+        still(page)
+        expect(readings).to_have_text(shown)
+
+
+def test_the_sigmoid_by_keys_boxes_and_its_own_curve(visit, server):
+    page = visit(f"{server.url}/sigmoid")
+    still(page)
+    for key, u in [("End", "10"), ("ArrowLeft", "9.9"), ("Home", "-10")]:
+        handle(page, "u").press(key)
+        expect(box(page, "Sum u")).to_have_value(u)
+    still(page)
+    fill(page, "Sum u", "11")
+    expect(page.get_by_role("alert")).to_have_text("Sum u must be at most 10.")
+    page.locator(".slopes .clip").click()
+    still(page)
+    expect(page.get_by_role("alert")).to_have_count(0)
+    expect(page.locator(".figures dd")).to_have_text(["0.00", "0.5000", "0.2500"])
+    fill(page, "Sum u", "0,125")
+    refresh(page)
+    expect(page.locator(".figures dd").nth(1)).to_have_text("0.5312")

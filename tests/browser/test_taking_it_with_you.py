@@ -68,7 +68,7 @@ def in_the_dark(page):
         ("descent", ".plot", "Momentum"),
         ("calculator", ".stage svg", "sigmoid"),
         ("train", ".nine", "Ring"),
-        ("sigmoid", ".chart", "sum u"),
+        ("sigmoid", ".plot", "sum u"),
     ],
 )
 def test_a_dark_pages_figure_stands_alone_on_white(visit, server, path, figure, words):
@@ -116,7 +116,7 @@ def test_the_first_layers_weights_keep_their_colours(visit, server):
 
 
 def test_the_curves_are_the_true_ones(visit, server):
-    heading, *points = rows(take(visit(f"{server.url}/sigmoid"), ".chart:has(.point)", "CSV"))
+    heading, *points = rows(take(visit(f"{server.url}/sigmoid"), ".plot", "CSV"))
     u, y = np.array([point[1:] for point in points if point[0] == "sigmoid"], float).T
     assert heading == ["series", "sum u", "output f(u)"]
     assert len(u) > 100

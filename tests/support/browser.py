@@ -23,7 +23,7 @@ ROOM = "classroom.test"  # Chromium takes it to loopback, but does not trust it 
 FIRST_SIGHT = {  # what shows that each page has loaded
     "home": ".hero svg",
     "perceptron": ".scene .grip",
-    "sigmoid": ".chart .point",
+    "sigmoid": ".s-curve .ball",
     "descent": ".scene .contours",
     "calculator": ".stage svg",
     "train": ".nine",

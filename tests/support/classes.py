@@ -9,7 +9,7 @@ from pathlib import Path
 
 from bpnn.teaching.course.lesson import Lesson
 from bpnn.teaching.course.marking import variant
-from bpnn.ui.sigmoid import SigmoidState
+from bpnn.ui.sigmoid.state import SigmoidState
 from tests.support.browser import free_port
 
 VOTE, NUMBER, EXERCISE, GOAL = range(4)

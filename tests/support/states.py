@@ -30,7 +30,7 @@ from bpnn.ui.labs import LabState
 from bpnn.ui.perceptron.state import PerceptronState
 from bpnn.ui.runs.experiments import DataChoice, Experiment
 from bpnn.ui.runs.tables import TableFile
-from bpnn.ui.sigmoid import SigmoidState
+from bpnn.ui.sigmoid.state import SigmoidState
 from bpnn.ui.test.state import Disturbance, Picture, TestState
 from bpnn.ui.train.state import TrainState
 from tests.support.problems import conventions, exercises

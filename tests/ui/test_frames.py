@@ -15,7 +15,9 @@ from bpnn.ui.descent import frames as descent
 from bpnn.ui.framework.drag import pack
 from bpnn.ui.perceptron import frames as perceptron
 from bpnn.ui.perceptron.state import PerceptronState
-from tests.support.states import descents
+from bpnn.ui.sigmoid import frames as sigmoid
+from bpnn.ui.sigmoid.state import SigmoidState
+from tests.support.states import STATES, descents
 
 
 def any_frame(data, handles, names):
@@ -34,6 +36,22 @@ def assert_shows(frame, tracks):
     for key, value in frame.items():
         drawn = np.asarray(tracks[key]).item()
         assert value == (str(int(drawn)) if isinstance(drawn, bool) else drawn), key
+
+
+@given(STATES["sigmoid"], st.data())
+def test_sigmoid(state, data):
+    name, (value,), frame = any_frame(data, sigmoid.handles(state), "")
+    moved = state.but(**{name: value} if name in ("u", "beta") else {"neuron": state.neuron.but(**{name: value})})
+    assert_shows(frame, sigmoid.at_rest(moved))
+
+
+def test_the_sigmoids_point_lies_on_both_curves():
+    state = SigmoidState(u=-0.4, beta=3.3, others=["relu"])
+    tracks, at = sigmoid.at_rest(state), list(sigmoid.ALONG).index(-0.4)
+    assert tracks["f", "text"].item() == f"{1 / (1 + np.exp(3.3 * 0.4)):.4f}"
+    for pin, path in [("output", "sigmoid outputs"), ("slope", "sigmoid slopes")]:
+        moves = np.array(tracks[path, "d"][1:].replace("-", " -").split(), int).reshape(-1, 2)
+        assert moves[: at + 1].sum(0).tolist() == [tracks[pin, "--x"].item(), tracks[pin, "--y"].item()]
 
 
 @given(data=st.data())

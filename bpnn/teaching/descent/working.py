@@ -8,15 +8,11 @@ from bpnn.teaching.calculator.learner import Position
 from bpnn.teaching.calculator.solution import solve
 from bpnn.teaching.descent.landscapes import Landscape
 from bpnn.teaching.descent.race import RACERS, RacerName
-from bpnn.teaching.notation import number
+from bpnn.teaching.notation import factor, number
 
 
 def _figure(value: float) -> str:
     return number(value, 4, trim=True)
-
-
-def _factor(value: float) -> str:
-    return f"({_figure(value)})" if value < 0 else _figure(value)
 
 
 def next_step(
@@ -32,9 +28,9 @@ def next_step(
     lines = []
     for n, name in enumerate(landscape.ranges):
         formula, new = f"{name} − η·∂E/∂{name}", after[n]
-        numbers = f"{_figure(path[step, n])} − {rate:g}·{_factor(slopes[n])}"
+        numbers = f"{_figure(path[step, n])} − {rate:g}·{factor(_figure(slopes[n]))}"
         if racer == "momentum":
             formula, new = f"{formula} + m·Δ{name}", path[step + 1, n]
-            numbers += f" + {momentum:g}·{_factor(path[step, n] - path[max(step - 1, 0), n])}"
+            numbers += f" + {momentum:g}·{factor(_figure(path[step, n] - path[max(step - 1, 0), n]))}"
         lines.append((f"new {name}", formula, numbers, _figure(new)))
     return lines

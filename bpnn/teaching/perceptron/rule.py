@@ -10,7 +10,7 @@ from bpnn.optimizers import GradientDescent
 from bpnn.teaching.calculator.learner import Learner, Position, Stop
 from bpnn.teaching.calculator.problem import Problem
 from bpnn.teaching.calculator.solution import solve
-from bpnn.teaching.notation import number
+from bpnn.teaching.notation import factor, number
 from bpnn.teaching.perceptron.neurons import Neuron, Point
 
 MAX_UPDATES = 1200
@@ -90,21 +90,17 @@ def _short(value: float) -> str:
     return number(value, 6, trim=True)
 
 
-def _factor(value: float) -> str:
-    return f"({_short(value)})" if value < 0 else _short(value)
-
-
 def next_update(problem: Problem, past: History) -> Update:
     """The engine's next update, written out."""
     before = past.weights[-1]
     solution = solve(problem, Position(past.updates, before, GradientDescent()))
     after = np.concatenate([part.ravel() for part in solution.network_after.parameters])
-    (x1, x2), (w1, w2, b) = map(_factor, solution.trace.x[0][0]), map(_factor, before)
+    x1, x2, w1, w2, b = (factor(_short(value)) for value in (*solution.trace.x[0][0], *before))
     u, y, t, delta = (
         float(array[0, 0])
         for array in (solution.trace.u[0], solution.trace.y[0], solution.targets, solution.gradients.deltas[0])
     )
-    change = f"{_short(problem.rate)}·{_factor(-delta)}"
+    change = f"{_short(problem.rate)}·{factor(_short(-delta))}"
     lines = [
         ("u", "w₁·x₁ + w₂·x₂ + b", f"{w1}·{x1} + {w2}·{x2} + {b}", _short(u)),
         ("y", "1 if u ≥ 0, else 0", "", _short(y)),

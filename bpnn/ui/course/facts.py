@@ -35,7 +35,7 @@ from bpnn.ui.runs.experiments import DataChoice
 from bpnn.ui.runs.live import is_running, latest_point
 from bpnn.ui.runs.plans import demo_in_use
 from bpnn.ui.runs.student import student
-from bpnn.ui.sigmoid import SigmoidState
+from bpnn.ui.sigmoid.state import SigmoidState
 from bpnn.ui.test.state import TestState
 from bpnn.ui.train.state import TrainState, is_outdated
 

@@ -6,7 +6,9 @@ from typing import Any
 import numpy as np
 
 from bpnn.arrays import Array
-from bpnn.ui.framework.drag import Axis, Handle, Replay, Tracks
+from bpnn.formats.checked import Checked
+from bpnn.ui.framework.drag import Axis, Handle, Replay, Tracks, stops
+from bpnn.ui.framework.screen import declared_options
 
 
 def box_tracks(name: str, values: Any) -> Tracks:
@@ -20,6 +22,12 @@ class Slider:
     label: str
     help: str
     stops: Array
+
+    @classmethod
+    def of_field(cls, model: type[Checked], name: str, step: float) -> "Slider":
+        """With the field's name, label, help and bounds."""
+        declared = declared_options(model, name)
+        return cls(name, declared["label"], declared["help"], stops(declared["min_value"], declared["max_value"], step))
 
     def place(self, values: Any) -> Array:
         return np.interp(values, self.stops, np.linspace(0, 1000, len(self.stops))).round().astype(int)

@@ -2,6 +2,7 @@
 // That frame stays up until the server's answer replaces it.
 
 const KEYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const ENDS = { Home: 0, End: 1 }; // of a slider
 const TREMBLE = 3; // pixels that a tap may move
 const PLAY_SECONDS = 5;
 
@@ -151,12 +152,14 @@ class Scene {
   }
 
   // A key that is held moves the picture, and its release sends the result.
-  nudge(name, direction) {
+  nudge(name, key) {
     const handle = this.handles[name];
     if (!handle) return;
     if (this.keyed?.name !== name) this.releaseKey();
     this.stop();
     const at = this.shownAt(name).map((from, n) => {
+      if (key in ENDS) return ENDS[key] * (handle.axes[n].stops.length - 1);
+      const direction = KEYS[key];
       const along = Math.sign(dot(direction, handle.axes[n].stride));
       const way = along || (handle.axes.length > 1 ? 0 : direction[0] - direction[1]);
       return way > 0 ? Math.floor(from + 1e-6) + 1 : way < 0 ? Math.ceil(from - 1e-6) - 1 : from;
@@ -215,9 +218,10 @@ function listen() {
   on("pointerdown", "[data-drag]", (scene, element, event) => event.isPrimary && !event.button && scene.drag(element, event));
   on("mousedown", "[data-drag]", (scene, element, event) => event.preventDefault()); // or it would select text
   on("keydown", "[data-drag]", (scene, element, event) => {
-    if (!KEYS[event.key] || event.altKey || event.ctrlKey || event.metaKey) return;
+    const isOurs = event.key in KEYS || (event.key in ENDS && element.matches("[role=slider]"));
+    if (!isOurs || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
-    scene.nudge(element.dataset.drag, KEYS[event.key]);
+    scene.nudge(element.dataset.drag, event.key);
   });
   for (const type of ["keyup", "focusout"]) on(type, "[data-drag]", (scene) => scene.releaseKey());
   on("click", "[data-plays]", (scene, element) => scene.playOrPause(element.dataset.plays));

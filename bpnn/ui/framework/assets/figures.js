@@ -64,6 +64,7 @@ function plotRows(plot) {
     return (place) => +(low + (place - first) * step).toFixed(Math.max(0, Math.round(-Math.log10(Math.abs(step)))));
   });
   const rows = [...plot.querySelectorAll(CURVES)].flatMap((path) => {
+    if (path.dataset.points) return path.dataset.points.split(" ").map((point) => [path.dataset.series, ...point.split(",").map(Number)]);
     const [moves, series, points] = [numbersIn(path.getAttribute("d") ?? ""), path.dataset.slot ?? "loss", []];
     for (let n = 0, x = 0, y = 0; n < moves.length; n += 2) {
       [x, y] = [x + moves[n], y + moves[n + 1]];
