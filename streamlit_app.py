@@ -1,6 +1,7 @@
-"""Page set-up and navigation."""
+"""What `streamlit run` starts. Each visit then runs bpnn/ui/framework/entry.py."""
 
-if __name__ == "__main__":  # worker processes import this file too, and must not load Streamlit
-    from bpnn.ui.framework.navigation import navigation
+import streamlit as st
 
-    navigation().run()
+from bpnn.ui.framework import server
+
+app = st.App(server.ENTRY, lifespan=server.lifespan, middleware=server.middleware())

@@ -67,7 +67,7 @@ def each_interface(browser, url):
 async def open_tables(url, problem):
     """Each student has a rate of their own, so that no work is shared."""
     states = (query(problem.but(rate=0.1 + n / 100), in_table=UPDATES, view="repeat") for n in range(STUDENTS))
-    clients = [Client(0, page="calculator", query=state) for state in states]
+    clients = [Client("calculator", state) for state in states]
     async with asyncio.timeout(240):
         await asyncio.gather(*(client.open(url) for client in clients))
         await asyncio.gather(*(client.close() for client in clients))

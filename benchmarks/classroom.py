@@ -11,17 +11,16 @@ from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from statistics import median
 
-import numpy as np
-import psutil
 from playwright.sync_api import sync_playwright
 from threadpoolctl import threadpool_limits
 
+from benchmarks.loads import p95, watching_memory
 from benchmarks.timing import canvas_answer, next_step, open_page
 from bpnn.data.defaults import default_recipe
 from bpnn.data.idx import load_mnist
 from bpnn.training import train
 from tests.support.browser import Server, launch
-from tests.support.client import Client
+from tests.support.client import Trainer
 
 STUDENTS, TIME_LIMIT = 60, 240
 
@@ -38,31 +37,14 @@ def reference(seed):
     ], time.process_time() - began
 
 
-def megabytes(server):
-    main = psutil.Process(server.process.pid)
-    return sum(process.memory_full_info().pss for process in [main, *main.children(recursive=True)]) / 1e6
-
-
 async def lesson(server, seeds):
-    clients, memory = [Client(seed) for seed in seeds], []
-
-    async def watch_memory():
-        while True:
-            memory.append(await asyncio.to_thread(megabytes, server))
-            await asyncio.sleep(3)
-
+    clients = list(map(Trainer, seeds))
     async with asyncio.timeout(TIME_LIMIT):
         await asyncio.gather(*(client.open(server.url) for client in clients))
-        watching = asyncio.create_task(watch_memory())
-        await asyncio.gather(*(client.train() for client in clients))
-        watching.cancel()
-        memory.append(megabytes(server))
+        async with watching_memory(server) as memory:
+            await asyncio.gather(*(client.train() for client in clients))
         await asyncio.gather(*(client.close() for client in clients))
     return clients, max(memory)
-
-
-def p95(samples):
-    return np.percentile(samples, 95)
 
 
 def with_a_browser(server, seeds):
@@ -113,7 +95,7 @@ def main(classes):
             print(
                 f"Class {number}: {wrong} wrong; first point {max(client.first_point for client in clients):.1f} s; "
                 f"all done {slowest:.0f} s, {slowest / fair:.2f}× the fair share; peak {peak:.0f} MB; "
-                f"{sum(bool(client.saw_sharing) for client in clients)} were told of the wait",
+                f"{sum(bool(client.foretold) for client in clients)} were told of the wait",
                 flush=True,
             )
     print(f"Tracebacks in the server's log: {server.log.count('Traceback')}")

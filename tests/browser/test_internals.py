@@ -1,6 +1,5 @@
 """A test for each thing that we assume of Streamlit's private parts or of its page."""
 
-import gzip
 import re
 from types import SimpleNamespace
 
@@ -13,8 +12,8 @@ from streamlit.runtime.uploaded_file_manager import DeletedFile, UploadedFile, U
 from streamlit.testing.v1 import AppTest
 
 from bpnn.ui.framework import internals
-from bpnn.ui.framework.components import ASSETS
 from tests.support.browser import ROOT, click, go_to, refresh, settle
+from bpnn.ui.framework.static import ASSETS
 
 HOOKS = sorted(set(re.findall(r"\[data-[^]]*]", (ASSETS / "internals.css").read_text(encoding="utf-8"))))
 # Some of Streamlit's elements show only while a slow script runs, so this notes what has ever been on the page.
@@ -72,15 +71,6 @@ def test_streamlit_writes_the_address_through_the_history_that_we_took_over(visi
     expect(page.get_by_text("Step 2 of")).to_be_visible()
     go_to(page, "Sigmoid")
     assert page.evaluate("[history.length, history.state.page]") == [entries + 1, "sigmoid"]
-
-
-def test_a_file_served_for_good_outlasts_the_session_that_added_it(visit, server):
-    first = visit(f"{server.url}/sigmoid")
-    with first.expect_request("**/media/*.gz") as asked:
-        first.reload()
-    go_to(first, "Practice")
-    click(first, "Hint")
-    assert b"plotly.js" in gzip.decompress(first.request.get(asked.value.url).body())[:200]
 
 
 def test_a_session_has_an_id_that_the_runtime_can_be_asked_about():

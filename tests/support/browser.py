@@ -50,14 +50,14 @@ def free_port():
 class Server:
     def __init__(self, port=None, path="", command=(sys.executable, "-m", "bpnn"), folder=ROOT, database=""):
         self._own_folder = tempfile.TemporaryDirectory()  # so that no test touches the user's own classes
-        database = database or f"sqlite:///{self._own_folder.name}/classes.sqlite"
+        self.database = database or f"sqlite:///{self._own_folder.name}/classes.sqlite"
         self.port = port or free_port()
         self.url = f"http://127.0.0.1:{self.port}/{path}".rstrip("/")
         self._log = tempfile.TemporaryFile("a+")  # noqa: SIM115
         self.process = subprocess.Popen(
             [*command, "--port", str(self.port), "--no-browser"],
             cwd=folder,
-            env={**os.environ, "STREAMLIT_SERVER_BASE_URL_PATH": path, "BPNN_DATABASE_URL": database},
+            env={**os.environ, "STREAMLIT_SERVER_BASE_URL_PATH": path, "BPNN_DATABASE_URL": self.database},
             stdout=self._log,
             stderr=self._log,
         )

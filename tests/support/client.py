@@ -3,9 +3,9 @@
 import asyncio
 import json
 import re
+import secrets
 import time
-from urllib.parse import urlencode
-from urllib.request import Request, urlopen
+from urllib.parse import urlencode, urlsplit
 
 from streamlit.components.v2.bidi_component.main import _make_trigger_id
 from streamlit.proto.BackMsg_pb2 import BackMsg
@@ -18,114 +18,194 @@ from bpnn.ui.runs.experiments import DataChoice
 from bpnn.ui.train.state import TrainState
 
 
+def link(page, state):
+    return urlencode(encode(page, state, Note()))
+
+
 def mnist_query(seed):
-    state = TrainState(data=DataChoice.standard("mnist"), recipe=default_recipe("mnist", seed=seed), pace="full")
-    return urlencode(encode("train", state, Note()))
+    recipe = default_recipe("mnist", seed=seed)
+    return link("train", TrainState(data=DataChoice.standard("mnist"), recipe=recipe, pace="full"))
 
 
-def _fetch(address):
-    with urlopen(Request(address, headers={"Accept-Encoding": "gzip"}), timeout=60) as response:
-        response.read()
+async def http(url, paths, method="GET", headers="", body=b""):
+    """Asks for each path in turn on one connection, and gives the last answer's head. It is light on the processor."""
+    place = urlsplit(url)
+    reader, writer = await asyncio.open_connection(place.hostname, place.port, limit=2**20)
+    for path in paths:
+        start = f"{method} {path} HTTP/1.1\r\nHost: {place.netloc}\r\nAccept-Encoding: gzip\r\n{headers}"
+        writer.writelines([f"{start}Content-Length: {len(body)}\r\n\r\n".encode(), body])
+        head = (await reader.readuntil(b"\r\n\r\n")).decode()
+        if not head.startswith("HTTP/1.1 2"):
+            raise ConnectionError(f"{path}: {head.splitlines()[0]}")
+        await reader.readexactly(int(next(iter(re.findall(r"content-length: (\d+)", head)), 0)))
+    writer.close()
+    return head
 
 
 class Client:
-    def __init__(self, seed, hurry=1, page="train", query=None):
-        self.hurry = hurry  # how many times as often as asked it polls
-        self.seed, self.page, self.query, self.page_hash = seed, page, query or mnist_query(seed), ""
-        self.buttons, self.polls, self.errors = {}, {}, []
-        self.loaded, self.finished = asyncio.Event(), asyncio.Event()
-        self.began = self.first_point = self.took = self.figures = self.saw_sharing = None
+    def __init__(self, page, query="", hurry=1, lasting=None):
+        """`hurry` is how many times as often as asked it polls. `lasting` is what its browser has kept."""
+        self.page, self.query, self.hurry, self.lasting = page, query, hurry, lasting or {}
+        self.errors, self.components = [], {}  # each one's newest data, by key, as JSON
+        self._page_hash, self._widgets, self._values, self._polls, self._kept = "", {}, {}, {}, {}
+        self._events, self._drawn, self._file_urls = 0, asyncio.Event(), asyncio.Queue()
 
     async def open(self, url):
-        self.socket = await connect(
-            f"ws{url[4:]}/_stcore/stream", subprotocols=["streamlit"], max_size=None, compression=None, open_timeout=60
-        )
-        self.listening = asyncio.create_task(self._listen())
-        await self._rerun()
-        await self._until(self.loaded)
-        self.loaded.clear()
-        await self._rerun(hello=True)
-        await self._until(self.loaded)
-        if self.page == "train":
-            await asyncio.to_thread(_fetch, f"{url}/{self.plotly}")
-
-    async def train(self):
-        self.began = time.perf_counter()
-        await self._rerun(press=self.buttons["Start"])
-        await self._until(self.finished)
+        self.url, self._xsrf = url, secrets.token_hex(16)
+        self._socket = await connect(f"ws{url[4:]}/_stcore/stream", subprotocols=["streamlit"], max_size=None)
+        self._listening = asyncio.create_task(self._listen())
+        await self._run(self._request())
+        said = {"id": self.data("tab")["id"], "token": "", "values": {}, "handled": 0, "opens_link": True}
+        hello = [{"event": "hello", "value": said | {"embedding": "", "lasting": self.lasting}}]
+        trigger = _make_trigger_id(self._widgets["tab"], "events")
+        await self._run(self._request({"id": trigger, "json_trigger_value": json.dumps(hello)}))
 
     async def close(self):
         self._stop_polling()
-        await self.socket.close()
-        await self.listening
+        await self._socket.close()
+        await self._listening
 
-    async def _until(self, event):
-        await asyncio.wait([self.listening, asyncio.create_task(event.wait())], return_when=asyncio.FIRST_COMPLETED)
+    def data(self, key):
+        return json.loads(self.components[key])
+
+    async def go_to(self, page):
+        self.page, self.query, self._page_hash, self._values = page, "", "", {}
+        return await self._run(self._request())
+
+    async def press(self, label):
+        return await self._run(self._request({"id": self._widgets[label], "trigger_value": True}))
+
+    async def tell(self, panel, *happenings):
+        """Each is a clicked action, or a box's name and text."""
+        events = []
+        for happening in happenings:
+            self._events += 1
+            name, text = (happening, None) if isinstance(happening, str) else happening
+            events.append({"number": self._events, "page": self.page, "panel": panel, "name": name, "text": text})
+        tab = self.data("tab")
+        written = max((number for number, _ in tab["writes"].values()), default=0)
+        message = {"id": tab["id"], "events": events, "ping": 0, "downloaded": 0, "written": written}
+        return await self.set("tab", {"message": message})
+
+    async def set(self, key, value):
+        """A component's state."""
+        self._values[key] = {"id": self._widgets[key], "json_value": json.dumps(value)}
+        return await self._run(self._request())
+
+    async def upload(self, name, content):
+        began, asking = time.perf_counter(), BackMsg()
+        asking.file_urls_request.file_names.append(name)
+        asking.file_urls_request.session_id = self._session
+        await self._socket.send(asking.SerializeToString())
+        place = self.upload_place = await self._file_urls.get()
+        part = f'--edge\r\nContent-Disposition: form-data; name="file"; filename="{name}"\r\n\r\n'.encode()
+        await http(self.url, [place.upload_url], "PUT", self.upload_headers, part + content + b"\r\n--edge--\r\n")
+        about = {"uploaded_file_info": [{"name": name, "size": len(content), "file_id": place.file_id}]}
+        await self._run(self._request({"id": self._widgets["uploader"], "file_uploader_state_value": about}))
+        return time.perf_counter() - began
+
+    @property
+    def upload_headers(self):
+        form = "Content-Type: multipart/form-data; boundary=edge\r\n"
+        return f"{form}X-Xsrftoken: {self._xsrf}\r\nCookie: _streamlit_xsrf={self._xsrf}\r\n"
+
+    def see(self, key, text):
+        """Called whenever a component's data comes."""
+
+    def _request(self, *triggers, fragment=""):
+        state = {"query_string": self.query, "page_name": self.page, "page_script_hash": self._page_hash}
+        state |= {"fragment_id": fragment, "is_auto_rerun": bool(fragment), "cached_message_hashes": list(self._kept)}
+        widgets = {"widgets": [*self._values.values(), *triggers]}
+        return BackMsg(rerun_script=state | {"widget_states": widgets}).SerializeToString()
+
+    async def _run(self, request):
+        """Gives the seconds until the whole page has come."""
+        began = time.perf_counter()
+        self._drawn.clear()
+        await self._socket.send(request)
+        await self.until(self._drawn)
+        return time.perf_counter() - began
+
+    async def until(self, event):
+        await asyncio.wait([self._listening, asyncio.create_task(event.wait())], return_when=asyncio.FIRST_COMPLETED)
         if not event.is_set():
-            raise ConnectionError("The server hung up") from self.listening.exception()
-
-    async def _rerun(self, press=None, fragment="", hello=False):
-        message = BackMsg()
-        state = message.rerun_script
-        state.query_string, state.page_name, state.page_script_hash = self.query, self.page, self.page_hash
-        state.fragment_id, state.is_auto_rerun = fragment, bool(fragment)
-        if press:
-            state.widget_states.widgets.add(id=press, trigger_value=True)
-        if hello:  # as a new tab, with nothing stored
-            widget, tab = self.tab
-            said = {"id": tab, "token": "", "values": {}, "handled": 0, "opens_link": True, "embedding": ""}
-            event = json.dumps([{"event": "hello", "value": said}])
-            state.widget_states.widgets.add(id=_make_trigger_id(widget, "events"), json_trigger_value=event)
-        await self.socket.send(message.SerializeToString())
+            raise ConnectionError("The server hung up") from self._listening.exception()
 
     async def _poll(self, fragment, every):
         while True:
             await asyncio.sleep(every / self.hurry)
-            await self._rerun(fragment=fragment)
+            await self._socket.send(self._request(fragment=fragment))
 
     def _stop_polling(self):
-        while self.polls:
-            self.polls.popitem()[1].cancel()
+        while self._polls:
+            self._polls.popitem()[1].cancel()
 
     async def _listen(self):
-        async for raw in self.socket:
+        async for raw in self._socket:
             message = ForwardMsg.FromString(raw)
+            if message.ref_hash:
+                message = self._kept[message.ref_hash]
+            elif message.metadata.cacheable and len(self._kept) < 10:
+                self._kept[message.hash] = message
             match message.WhichOneof("type"):
                 case "new_session" if not message.metadata.run.fragment_ids:
+                    self._session = message.new_session.initialize.session_id
                     self._stop_polling()
                 case "stop_auto_rerun":
-                    for fragment in set(message.stop_auto_rerun.fragment_ids) & set(self.polls):
-                        self.polls.pop(fragment).cancel()
+                    for fragment in set(message.stop_auto_rerun.fragment_ids) & set(self._polls):
+                        self._polls.pop(fragment).cancel()
                 case "navigation":
-                    self.page_hash = message.navigation.page_script_hash
+                    self._page_hash = message.navigation.page_script_hash
                 case "page_info_changed":
                     self.query = message.page_info_changed.query_string
-                case "auto_rerun" if message.auto_rerun.fragment_id not in self.polls:
+                case "auto_rerun" if message.auto_rerun.fragment_id not in self._polls:
                     asked = message.auto_rerun
-                    self.polls[asked.fragment_id] = asyncio.create_task(self._poll(asked.fragment_id, asked.interval))
+                    self._polls[asked.fragment_id] = asyncio.create_task(self._poll(asked.fragment_id, asked.interval))
+                case "file_urls_response":
+                    self._file_urls.put_nowait(message.file_urls_response.file_urls[0])
                 case "delta":
-                    self._see(message.delta.new_element)
+                    self._note(message.delta.new_element)
                 case "script_finished" if message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY:
-                    self.loaded.set()
-                    if self.figures:
-                        self.finished.set()
+                    self._drawn.set()
 
-    def _see(self, element):
+    def _note(self, element):
         match element.WhichOneof("type"):
             case "exception":
                 self.errors.append(element.exception.message)
             case "button":
-                self.buttons[element.button.label] = element.button.id
-            case "bidi_component" if element.bidi_component.id.endswith("-tab"):
-                data = json.loads(element.bidi_component.json)
-                self.tab, self.greeted = (element.bidi_component.id, data["id"]), data["greeted"]
-            case "bidi_component" if not self.began and element.bidi_component.id.endswith("-loss"):
-                self.plotly = json.loads(element.bidi_component.json)["library"]
-            case "bidi_component" if self.began:
-                text, elapsed = element.bidi_component.json, time.perf_counter() - self.began
-                if element.bidi_component.id.endswith("-loss") and not self.first_point:
-                    self.first_point = elapsed if len(json.loads(text)["traces"][0]["x"]) > 1 else None
-                elif "Stopped at the limit" in text and not self.took:
-                    self.took, self.figures = elapsed, re.findall("<dd>(.*?)</dd>", text)
-                elif "The server is shared" in text:
-                    self.saw_sharing = True
+                self._widgets[element.button.label] = element.button.id
+            case "file_uploader":
+                self._widgets["uploader"] = element.file_uploader.id
+            case "bidi_component":
+                component = element.bidi_component
+                key = re.sub(r"^canvas-.*", "canvas", component.id.split("-", 2)[2])
+                self._widgets[key], self.components[key] = component.id, component.json
+                self.see(key, component.json)
+
+
+class Trainer(Client):
+    """Trains the default MNIST network with a seed of its own."""
+
+    def __init__(self, seed, hurry=1):
+        super().__init__("train", mnist_query(seed), hurry)
+        self.seed, self._ended = seed, asyncio.Event()
+        self.began = self.first_point = self.took = self.figures = self.foretold = None
+
+    async def train(self):
+        self.began = time.perf_counter()
+        await self.press("Start")
+        await self.until(self._ended)
+        await self.until(self._drawn)
+
+    def see(self, key, text):
+        if not self.began or self.took:
+            return
+        elapsed = time.perf_counter() - self.began
+        if key == "loss" and not self.first_point:
+            self.first_point = elapsed if len(json.loads(text)["traces"][0]["x"]) > 1 else None
+        elif "Stopped at the limit" in text:
+            self.took, self.figures = elapsed, re.findall("<dd>(.*?)</dd>", text)
+            self._drawn.clear()
+            self._ended.set()
+        elif elapsed > 15 and not self.foretold and (left := re.search(r"about (\d+) s left", text)):
+            self.foretold = elapsed + int(left[1])

@@ -7,11 +7,11 @@ import time
 from streamlit.testing.v1 import AppTest
 
 from bpnn.ui.framework.navigation import page_file
-from bpnn.ui.serve import app_folder
+from bpnn.ui.framework.server import ENTRY
 
 
 def open_link(page, query):
-    app = AppTest.from_file(app_folder() / "streamlit_app.py", default_timeout=60).switch_page(page_file(page))
+    app = AppTest.from_file(ENTRY, default_timeout=60).switch_page(page_file(page))
     app.query_params.update(query)
     return app.run()
 

@@ -1,14 +1,14 @@
 import asyncio
 
 from tests.support.browser import Server
-from tests.support.client import Client
+from tests.support.client import Trainer
 
 
 def test_polls_that_cross_the_end_of_a_run_leave_no_page_stuck():
     async def student(url):
-        client = Client(seed=0, hurry=6)
+        client = Trainer(seed=0, hurry=6)
         await client.open(url)
-        assert client.greeted
+        assert client.data("tab")["greeted"]
         await client.train()
         await client.close()
         return tuple(client.figures), tuple(client.errors)

@@ -1,19 +1,17 @@
 """Our own browser components, and the HTML views that they show."""
 
-import gzip
 from collections.abc import Callable, Mapping
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 from markupsafe import Markup
 
-from bpnn.teaching.markup import environment, lesson_style
-from bpnn.ui.framework.internals import serve_for_good
+from bpnn.teaching.markup import environment
+from bpnn.ui.framework.static import address
 
-ASSETS = Path(__file__).parent / "assets"
-_TEMPLATES = environment(Path(__file__).parents[1] / "templates")
+_FOLDER = Path(__file__).parents[1] / "templates"
+_TEMPLATES = environment(_FOLDER)
 
 
 def views(name: str) -> Any:
@@ -21,34 +19,22 @@ def views(name: str) -> Any:
     return _TEMPLATES.get_template(f"{name}.html").module
 
 
-def _assets(*names: str) -> str:
-    return "".join((ASSETS / name).read_text(encoding="utf-8") for name in names)
+def load_views() -> None:
+    for path in _FOLDER.glob("*.html"):
+        views(path.stem)
 
 
 @st.cache_resource(show_spinner=False)
-def component(name: str, html: str, *also: str) -> Callable[..., Any]:
-    """`also` names the scripts that its own one needs."""
-    return st.components.v2.component(f"bpnn_{name}", html=html, js=_assets(*also, f"{name}.js"), isolate_styles=False)
-
-
-@st.cache_resource(show_spinner=False)
-def _plotly() -> str:
-    """The address of the plotly package's script. It is compressed once, where Streamlit would do it for each visit."""
-    script = files("plotly") / "package_data" / "plotly.min.js"
-    return serve_for_good(gzip.compress(script.read_bytes(), 5, mtime=0), "application/gzip")
-
-
-@st.cache_resource(show_spinner=False)
-def _style() -> str:
-    shared = ("internals.css", "app.css")  # first, so that a page's own sheet can overrule them
-    own = sorted(path.name for path in ASSETS.glob("*.css") if path.name not in shared)
-    return f"<style>{lesson_style()}{_assets(*shared, *own)}</style>"
+def component(name: str, html: str) -> Callable[..., Any]:
+    """Streamlit repeats a component's script in every message, so that one only fetches the real one."""
+    script = f'const own = await import(new URL("{address(f"{name}.js")}", location));\nexport default own.default;'
+    return st.components.v2.component(f"bpnn_{name}", html=html, js=script, isolate_styles=False)
 
 
 def add_styles() -> None:
     """And the script that makes every figure downloadable."""
-    st.html(_style())
-    component("figures", "<span></span>", "tracing.js")(key="figures")
+    st.html(f'<style>@import "{address("style.css")}";</style>')
+    component("figures", "<span></span>")(key="figures")
 
 
 def panel(key: str, html: Markup, handled: int = 0, refused: Mapping[str, str] = {}, **options: Any) -> None:
@@ -59,7 +45,7 @@ def panel(key: str, html: Markup, handled: int = 0, refused: Mapping[str, str] =
 
 def chart(key: str, figure: dict[str, Any], takes_points: bool = False) -> None:
     """One that takes points reports a click or a drag on it as the panel "points" would: as "x y x y…"."""
-    data = {**figure, "library": _plotly(), "takes_points": takes_points}
+    data = {**figure, "library": address("plotly.js"), "takes_points": takes_points}
     component("chart", '<div class="chart" role="img"></div>')(key=key, data=data)
 
 

@@ -9,7 +9,7 @@ import streamlit as st
 from bpnn.errors import InputError
 from bpnn.formats.links import State, decode
 from bpnn.ui.framework.components import add_styles, notice, views
-from bpnn.ui.framework.navigation import PAGES, ensure_navigation
+from bpnn.ui.framework.navigation import PAGES
 from bpnn.ui.framework.screen import Screen, row
 from bpnn.ui.framework.share import offer_sharing
 from bpnn.ui.framework.tab import Tab, begin_run, guest_screen
@@ -24,7 +24,6 @@ def page(
     if guest := guest_screen():
         yield guest
         return
-    ensure_navigation()
     add_styles()
     tab = begin_run(name)
     screen = _screen(tab, name, model)

@@ -3,12 +3,14 @@
 tests/browser/test_internals.py has a test for each use, which fails by name when Streamlit changes.
 """
 
+import logging
+import signal
 import threading
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
 import streamlit as st
+import uvicorn
 from streamlit import runtime
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import add_script_run_ctx, get_script_run_ctx
@@ -36,11 +38,11 @@ def take_upload(file: object) -> bytes | None:
     return file.getvalue()
 
 
-def serve_for_good(content: bytes, mime_type: str) -> str:
-    """The address, from the app's root, at which the server now has this content in memory."""
-    files = runtime.get_instance().media_file_mgr
-    with ThreadPoolExecutor(1) as outside_any_session:  # a session's files go when the session does
-        return outside_any_session.submit(files.add, content, mime_type, mime_type).result().lstrip("/")
+def stop_within(seconds: int) -> None:
+    """After Ctrl-C, Uvicorn would wait without end for a stalled upload. Streamlit gives no way to set its limit."""
+    if isinstance(server := getattr(signal.getsignal(signal.SIGINT), "__self__", None), uvicorn.Server):
+        server.config.timeout_graceful_shutdown = seconds
+        logging.getLogger("uvicorn.error").addFilter(lambda _: not server.should_exit)  # of the requests it breaks off
 
 
 def poll(view: Callable[[], None], every: float) -> None:

@@ -4,9 +4,7 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from bpnn.ui.framework.components import ASSETS
-from bpnn.ui.framework.holdings import free_the_abandoned
-from bpnn.ui.framework.server_tuning import keep_quick_and_small
+from bpnn.ui.framework.static import ASSETS
 from bpnn.ui.serve import app_folder
 
 
@@ -50,8 +48,6 @@ def base_path() -> str:
 
 
 def navigation() -> st.Page:
-    keep_quick_and_small(free_the_abandoned)
-    st.session_state["navigated"] = True
     st.set_page_config(page_icon=ASSETS / "icon.svg", layout="wide")
     pages: dict[str, list[st.Page]] = {}
     for name, entry in PAGES.items():
@@ -66,10 +62,3 @@ def navigation() -> st.Page:
             )
         )
     return st.navigation(pages, position="top")
-
-
-def ensure_navigation() -> None:
-    """On a cold server, a first visit straight to a page runs that page without `streamlit_app.py`."""
-    if "navigated" not in st.session_state:
-        navigation()
-        st.rerun()

@@ -8,9 +8,8 @@ import threading
 import time
 from collections.abc import Callable
 
-import streamlit as st
-
 SWEEP_SECONDS = 30
+OPEN_FILES = 10_240  # the most that macOS grants
 # Linux's usual allocator keeps many pools, and holds on to what is freed, unless it is told otherwise.
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 _M_ARENA_MAX = -8
@@ -26,11 +25,24 @@ def _sweep(free: Callable[[], None]) -> None:
             _GLIBC.malloc_trim(0)
 
 
-@st.cache_resource(show_spinner=False)
-def keep_quick_and_small(_free: Callable[[], None]) -> None:
-    """`_free` is called before each sweep, to let go of what is no longer needed."""
+def raise_open_files() -> int:
+    """Gives the new limit. Each connection counts as an open file, and macOS begins with 256."""
+    if sys.platform == "win32":
+        return OPEN_FILES
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
+    if 0 <= soft < wanted:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+    return max(soft, wanted)
+
+
+def keep_quick_and_small(free: Callable[[], None]) -> None:
+    """`free` is called before each sweep, to let go of what is no longer needed."""
+    gc.freeze()  # what is loaded by now stays for good, so no collection need look at it
     if _GLIBC:
         _GLIBC.mallopt(_M_ARENA_MAX, 1)
     gc.set_threshold(10_000, 10, 10**6)  # a full collection holds up every page, so only the sweep makes one
     sys.setswitchinterval(0.001)  # a click waits this long, again and again, behind other students' pages
-    threading.Thread(target=_sweep, args=[_free], daemon=True).start()
+    threading.Thread(target=_sweep, args=[free], daemon=True).start()

@@ -179,7 +179,7 @@ class Tab:
                 "query": "&".join(filter(None, [link, self.embedding])),
             }
         listeners = dict.fromkeys(("on_hello_change", "on_message_change"), lambda: None)
-        component("tab", "<span></span>", "internals.js")(key="tab", data=data, **listeners)
+        component("tab", "<span></span>")(key="tab", data=data, **listeners)
         query = dict(parse_qsl(link))
         if self.greeted and st.query_params.to_dict() != query:  # a host that shows the app in a frame learns it so
             st.query_params.from_dict(query)

@@ -1,6 +1,5 @@
 """Starting the app, and saying where it is."""
 
-import gc
 import ipaddress
 import os
 import socket
@@ -37,8 +36,12 @@ def url(host: str, port: int, path: str = "") -> str:
     return f"http://{f'[{host}]' if ':' in host else host}:{port}/{path.strip('/')}".removesuffix("/")
 
 
+def own_url(host: str, port: int, path: str = "") -> str:
+    return url("localhost" if host in EVERYWHERE else host, port, path)
+
+
 def greeting(host: str, port: int, path: str = "") -> str:
-    lines = [f"bpnn is at {url('localhost' if host in EVERYWHERE else host, port, path)}  (Ctrl-C stops it)"]
+    lines = [f"bpnn is at {own_url(host, port, path)}  (Ctrl-C stops it)"]
     lines += [f"Students open {url(address, port, path)}" for address in room_hosts(host)]
     if len(lines) == 1:
         lines.append(
@@ -59,7 +62,6 @@ def serve(host: str, port: int, browser: bool, announce: Callable[[str], None]) 
     announce(greeting(host, port, os.environ.get("STREAMLIT_SERVER_BASE_URL_PATH", "")))
     from streamlit.web import cli  # slow to import, and only this command needs it
 
-    gc.freeze()  # what is loaded by now stays for good, so no garbage collection need look at it
     options = {
         "server.address": host,
         "server.port": port,

@@ -1,12 +1,9 @@
 // A Plotly chart that is updated in place. Streamlit's own is rebuilt whenever its data changes,
 // which flickers and loses the zoom.
 
-async function fetchPlotly(address) {
-  const { body } = await fetch(address);
-  const source = await new Response(body.pipeThrough(new DecompressionStream("gzip"))).text();
-  const src = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+async function fetchPlotly(src) {
   await new Promise((onload, onerror) => {
-    document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
+    document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror, fetchPriority: "low" }));
   });
   return window.Plotly;
 }
