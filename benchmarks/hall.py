@@ -207,9 +207,8 @@ async def vote(server):
     with store.transaction() as connection:
         stored = len(connection.execute(answers.select()).all())
     shown = np.subtract(board.counted, sent[: len(board.counted)])
-    print(
-        f"  {stored} of 200 stored, {len(shown)} shown; at p95 received in {p95(times):.2f} s, shown in {p95(shown):.2f} s"
-    )
+    print(f"  {stored} of 200 stored, and {len(shown)} on the board")
+    print(f"  at p95, received in {p95(times):.2f} s and on the board in {p95(shown):.2f} s")
 
 
 LOADS = {

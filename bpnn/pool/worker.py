@@ -12,6 +12,7 @@ from typing import Any
 
 import psutil
 
+from bpnn.data import digits  # noqa: F401  or a worker's first drawing would wait for it
 from bpnn.errors import InputError
 from bpnn.fitting.dataset import Dataset
 from bpnn.fitting.run import Run

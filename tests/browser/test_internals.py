@@ -1,14 +1,17 @@
 """A test for each thing that we assume of Streamlit's private parts or of its page."""
 
+import inspect
 import re
 from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect
+from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.runtime import Runtime
 from streamlit.runtime.scriptrunner import ScriptRunContext
 from streamlit.runtime.uploaded_file_manager import DeletedFile, UploadedFile, UploadedFileRec
+from streamlit.runtime.websocket_session_manager import WebsocketSessionManager
 from streamlit.testing.v1 import AppTest
 
 from bpnn.ui.framework import internals
@@ -103,3 +106,15 @@ def test_each_poll_gets_a_fragment_id_of_its_own():
 
     app = AppTest.from_function(script)
     assert app.run().session_state["ids"] != app.run().session_state["ids"]
+
+
+def test_the_runtime_counts_its_tabs_and_can_run_a_session_again():
+    assert callable(WebsocketSessionManager.num_active_sessions)
+    source = inspect.getsource(AppSession)
+    assert all(f"self.{name}" in source for name in ("_scriptrunner", "_client_state", "request_rerun"))
+
+
+def test_a_component_that_is_no_widget_gets_its_data_its_width_and_its_key(visit, server):
+    box = visit(f"{server.url}/calculator").locator(".st-key-box-seed")
+    expect(box.locator("input")).to_have_value("1")
+    assert 100 < box.bounding_box()["width"] <= 150

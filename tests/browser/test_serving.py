@@ -1,3 +1,4 @@
+from tests.support.wire import Wire, load_whole
 import subprocess
 import sys
 import zipfile
@@ -11,13 +12,29 @@ from tests.support.browser import FIRST_SIGHT, ROOT, Server, button, click
 
 
 @pytest.mark.parametrize("name", PAGES)
-def test_each_page_as_the_first_visit_to_a_cold_server(visit, name):
-    with Server() as server:
-        page = visit(f"{server.url}/{name}".removesuffix("/home"))
-        expect(page.locator(FIRST_SIGHT[name]).first).to_be_visible()
-        expect(page.get_by_test_id("stTopNavLink")).to_have_count(len(PAGES))
-        page.close()
-    assert "Traceback" not in server.log
+def test_a_first_visit_is_small_and_a_second_is_next_to_nothing(browser, server, name):
+    sizes = []
+    with Wire(server.port) as wire, browser.new_context() as context:
+        for _ in range(2):
+            wire.reset()
+            page = context.new_page()
+            page.goto(f"{wire.url}/{name}".removesuffix("home"))
+            expect(page.locator(FIRST_SIGHT[name]).first).to_be_visible()
+            load_whole(page, wire)
+            sizes.append(wire.total / 1e6)
+            has_charts = page.locator(".chart").count()
+            page.close()
+    assert 0.9 < sizes[0] < (2.8 if has_charts else 1.3 if name in ("home", "practice") else 1.5)
+    assert sizes[1] < 0.1
+
+
+def test_train_can_be_used_before_plotly_has_come(browser, server):
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.route("**/plotly.js", lambda _: None)  # it never comes
+        page.goto(f"{server.url}/train", wait_until="commit")
+        click(page, "One update")
+        expect(page.get_by_text("update 1.")).to_be_visible()
 
 
 def test_a_built_wheel_serves_the_app_from_another_folder(visit, tmp_path):

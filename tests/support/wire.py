@@ -83,5 +83,5 @@ def load_whole(page, wire):
     page.wait_for_function(
         "[...document.querySelectorAll('.chart')].every(c => !c.clientWidth || c.querySelector('svg'))"
     )
-    while time.perf_counter() - wire.last < 1.5:
+    while time.perf_counter() - wire.last < 0.7:
         page.wait_for_timeout(100)

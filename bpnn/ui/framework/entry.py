@@ -2,5 +2,7 @@
 
 if __name__ == "__main__":  # worker processes import this file too, and must not load Streamlit
     from bpnn.ui.framework.navigation import navigation
+    from bpnn.ui.framework.turns import in_turn
 
-    navigation().run()
+    with in_turn():
+        navigation().run()

@@ -13,6 +13,7 @@ from bpnn.ui.framework.navigation import PAGES
 from bpnn.ui.framework.screen import Screen, row
 from bpnn.ui.framework.share import offer_sharing
 from bpnn.ui.framework.tab import Tab, begin_run, guest_screen
+from bpnn.ui.framework.turns import is_crowded
 from bpnn.ui.framework.waiting import Waiting
 
 
@@ -27,6 +28,9 @@ def page(
     add_styles()
     tab = begin_run(name)
     screen = _screen(tab, name, model)
+    if not tab.greeted and is_crowded():  # it is drawn again after the greeting, and in a rush once must do
+        tab.send(name)
+        st.stop()
     if tab.destination and tab.destination[0] == name:
         screen.change(**tab.destination[1])
         tab.destination = None

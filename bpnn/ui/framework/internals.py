@@ -3,6 +3,7 @@
 tests/browser/test_internals.py has a test for each use, which fails by name when Streamlit changes.
 """
 
+import json
 import logging
 import signal
 import threading
@@ -12,9 +13,14 @@ from itertools import count
 import streamlit as st
 import uvicorn
 from streamlit import runtime
+from streamlit.elements.lib.layout_utils import LayoutConfig, Width
+from streamlit.proto.BidiComponent_pb2 import BidiComponent
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import add_script_run_ctx, get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.runtime.websocket_session_manager import WebsocketSessionManager
+
+from bpnn.ui.framework.turns import in_turn
 
 _POLLERS = count()
 
@@ -26,6 +32,11 @@ def session_id() -> str:
 
 def is_connected(session: str) -> bool:
     return not runtime.exists() or runtime.get_instance().is_active_session(session)
+
+
+def open_tabs() -> int:
+    manager = getattr(runtime.get_instance(), "_session_mgr", None) if runtime.exists() else None
+    return manager.num_active_sessions() if isinstance(manager, WebsocketSessionManager) else 1
 
 
 def take_upload(file: object) -> bytes | None:
@@ -47,10 +58,22 @@ def stop_within(seconds: int) -> None:
 
 def poll(view: Callable[[], None], every: float) -> None:
     """Run a view now, and again every so many seconds until the whole page is next drawn."""
+
+    def in_its_turn() -> None:
+        with in_turn():
+            view()
+
     # A fragment's id comes from its name. With the same id as before, a poll that crosses a full run on the way would
     # make Streamlit drop that run's last messages, and the page would be stuck.
-    view.__qualname__ += str(next(_POLLERS))
-    st.fragment(view, run_every=every)()
+    in_its_turn.__qualname__ += str(next(_POLLERS))
+    st.fragment(in_its_turn, run_every=every)()
+
+
+def show_component(name: str, html: str, script: str, key: str, data: object, width: Width = "stretch") -> None:
+    """One that reports nothing through Streamlit. The public way makes each a widget, at five times the cost."""
+    message = BidiComponent(id=f"$$ID-{name:0>32}-{key}", component_name=name, html_content=html, js_content=script)
+    message.json = json.dumps(data)
+    st._main._enqueue("bidi_component", message, LayoutConfig(width=width, height="content"))
 
 
 def run_again(session: str) -> None:

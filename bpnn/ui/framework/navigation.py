@@ -1,11 +1,15 @@
 """The list of pages."""
 
+from functools import cache
 from typing import NamedTuple
+from urllib.parse import quote
 
 import streamlit as st
 
 from bpnn.ui.framework.static import ASSETS
 from bpnn.ui.serve import app_folder
+
+_ICON = "data:image/svg+xml," + quote((ASSETS / "icon.svg").read_bytes())
 
 
 class PageEntry(NamedTuple):
@@ -34,6 +38,7 @@ PAGES = {
 }
 
 
+@cache
 def page_file(name: str) -> str:
     return str(app_folder() / "pages" / f"{name}.py")
 
@@ -48,7 +53,13 @@ def base_path() -> str:
 
 
 def navigation() -> st.Page:
-    st.set_page_config(page_icon=ASSETS / "icon.svg", layout="wide")
+    st.set_page_config(page_icon=_ICON, layout="wide")
+    if "menu" not in st.session_state:
+        st.session_state["menu"] = _menu()
+    return st.navigation(st.session_state["menu"], position="top")
+
+
+def _menu() -> dict[str, list[st.Page]]:
     pages: dict[str, list[st.Page]] = {}
     for name, entry in PAGES.items():
         pages.setdefault(entry.group, []).append(
@@ -61,4 +72,4 @@ def navigation() -> st.Page:
                 visibility="visible" if entry.is_listed else "hidden",
             )
         )
-    return st.navigation(pages, position="top")
+    return pages

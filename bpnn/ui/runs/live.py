@@ -10,15 +10,16 @@ from bpnn.fitting.batches import Batches
 from bpnn.fitting.history import Point, measure
 from bpnn.fitting.run import Run
 from bpnn.pool.job import QUICKEST_TICK, Job
-from bpnn.ui.framework.internals import poll
+from bpnn.ui.framework.internals import open_tabs, poll
 from bpnn.ui.runs.student import pool
 
-POLLS_A_SECOND = 30  # for the whole server
+MOST_POLLS, FEWEST_POLLS = 30, 12  # a second, for the whole server
+TABS_A_POLL = 8  # so many students' clicks take the place of one poll a second
 
 
 def poll_seconds() -> float:
     """How often a live view asks for news. In a full class each asks less often, which keeps every page quick."""
-    return max(QUICKEST_TICK, pool().load / POLLS_A_SECOND)
+    return max(QUICKEST_TICK, pool().load / max(FEWEST_POLLS, MOST_POLLS - open_tabs() / TABS_A_POLL))
 
 
 def is_running(jobs: Sequence[Job]) -> bool:

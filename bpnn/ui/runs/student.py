@@ -1,12 +1,14 @@
 """One student's runs and networks, and the server's pool and data that all students share."""
 
 import os
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
 import streamlit as st
+from cachetools import LRUCache, cached
 
 from bpnn.data.kinds import BUILT_IN
 from bpnn.fitting.recipe import Recipe
@@ -15,6 +17,7 @@ from bpnn.pool.scheduler import Pool, Result
 from bpnn.pool.shared import SharedData
 from bpnn.storage import Model
 from bpnn.ui.framework.tab import held, tab, tell_progress
+from bpnn.ui.framework.turns import give_way
 from bpnn.ui.runs.experiments import DataChoice, Experiment
 from bpnn.ui.runs.tables import Uploads
 
@@ -32,12 +35,25 @@ def in_a_worker(function: Callable[..., Result], *arguments: Any, is_long: bool 
     def waiting(ahead: int) -> None:
         tell_progress(f"{ahead:,} {'is' if ahead == 1 else 'are'} ahead of you." if ahead else "")
 
+    give_way()
     return pool().call(function, *arguments, is_long=is_long, waiting=waiting)
 
 
-@st.cache_resource(show_spinner=False)
+def wait_for(job: Job, seconds: float) -> None:
+    give_way()
+    pool().wait(job, seconds)
+
+
+@cached({}, condition=threading.Condition())
 def _built_in(kind: str) -> SharedData:
     return SharedData(DataChoice.standard(kind), BUILT_IN[kind]())
+
+
+@cached(LRUCache(30), condition=threading.Condition())
+def _made_by_hand(choice: DataChoice) -> SharedData | None:
+    """A class on one link makes it once."""
+    made = choice.made_by_hand()
+    return SharedData(choice, made) if made else None
 
 
 @dataclass
@@ -51,8 +67,8 @@ class Student:
     newest: str | None = None  # the kind that the Test page should turn to
 
     def data(self, choice: DataChoice) -> SharedData:
-        if made := choice.made_by_hand():
-            return SharedData(choice, made)
+        if made := _made_by_hand(choice):
+            return made
         return _built_in(choice.kind) if choice.kind in BUILT_IN else self._table_data(choice)
 
     def _table_data(self, choice: DataChoice) -> SharedData:

@@ -60,7 +60,7 @@ def _choose(source: str, picture: Picture | None) -> None:
 
 
 def _read_drawing() -> None:
-    _read("draw", lambda: all_digits(drawing("digit")) if work().state.strokes.get("digit") else [])
+    _read("draw", lambda: in_a_worker(all_digits, drawing("digit")) if work().state.strokes.get("digit") else [])
 
 
 def _show_all(screen: TestScreen, model: Model, pictures: tuple[Picture, ...]) -> None:
@@ -75,13 +75,13 @@ def _input(screen: TestScreen) -> tuple[Array | None, str]:
     """The 28×28 pixels, if there are any, and the right answer, if it is known."""
     source = screen.state.digit_from
     truth, pixels = "", None
+    pool()  # the workers start while the student draws, or looks for a file
     if source == "draw":
         if work().state.strokes.get("digit") and "draw" not in held(_FoundByInput):  # after a restart
             _read_drawing()
         canvas(screen, "digit", _read_drawing)
     elif source == "photo":
         help = f"Up to {MAX_PIXELS // 10**6} megapixels. On a phone, this also offers the camera."
-        pool()  # the workers start while the student looks for a file
         screen.uploader(
             "A picture of one digit or several",
             lambda _, content: _read("photo", partial(in_a_worker, digits_in_file, content)),

@@ -9,7 +9,7 @@ from bpnn.ui.framework.components import notice, panel, views
 from bpnn.ui.runs.experiments import DATA_NAMES, Experiment, cannot_travel
 from bpnn.ui.runs.live import latest_point, live, share_done, waiting_note
 from bpnn.ui.runs.plans import keep_plan, kinds_with_a_run, plan
-from bpnn.ui.runs.student import pool, student
+from bpnn.ui.runs.student import pool, student, wait_for
 from bpnn.ui.test.state import TestScreen, take_in_link, work
 
 
@@ -73,7 +73,7 @@ def offer_training(screen: TestScreen, has_model: bool, was_running: bool) -> No
         else:
             usual = Experiment(data=plan(task).data, recipe=plan(task).recipe)
             student().adopt(task, student().rebuild(linked or usual))
-        pool().wait(student().runs[task], 0.3)
+        wait_for(student().runs[task], 0.3)
 
     if job and was_running:
         live(

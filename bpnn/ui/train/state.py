@@ -20,7 +20,7 @@ from bpnn.ui.framework.screen import Screen
 from bpnn.ui.framework.tab import held
 from bpnn.ui.runs.experiments import DataChoice, Experiment
 from bpnn.ui.runs.plans import PACES, Pace, Plan, keep_plan, plan
-from bpnn.ui.runs.student import pool, student
+from bpnn.ui.runs.student import pool, student, wait_for
 
 
 class TrainState(Checked):
@@ -151,7 +151,7 @@ def step(screen: TrainScreen, whole_epoch: bool) -> None:
     job = _going_on(screen)
     run, job.pace = job.run, None
     pool().play(job, run.updates + (run.updates_per_epoch if whole_epoch else 1))
-    pool().wait(job, 0.5)
+    wait_for(job, 0.5)
 
 
 def set_pace(screen: TrainScreen, pace: Pace) -> None:

@@ -1,0 +1,53 @@
+"""Pages are drawn one after another. Python runs one thread at a time, so drawn side by side all would end last."""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+LONGEST_TURN = 0.05  # seconds; after that the next one begins beside it
+CROWDED_SECONDS = 0.02
+
+
+@dataclass
+class _Turn:
+    begun: threading.Event = field(default_factory=threading.Event)
+    ended: threading.Event = field(default_factory=threading.Event)
+    waited: float = 0.0
+
+
+_lock, _this_thread = threading.Lock(), threading.local()
+_last: list[_Turn] = []
+
+
+@contextmanager
+def in_turn() -> Iterator[None]:
+    if getattr(_this_thread, "turn", None):
+        yield
+        return
+    own, asked = _Turn(), time.monotonic()
+    with _lock:
+        ahead, _last[:] = list(_last), [own]
+    for other in ahead:
+        other.begun.wait()
+        other.ended.wait(LONGEST_TURN)
+    own.begun.set()
+    own.waited, _this_thread.turn = time.monotonic() - asked, own
+    try:
+        yield
+    finally:
+        give_way()
+        _this_thread.turn = None
+
+
+def give_way() -> None:
+    """Before waiting for something else."""
+    if own := getattr(_this_thread, "turn", None):
+        own.ended.set()
+
+
+def is_crowded() -> bool:
+    """Whether this run had to queue."""
+    own = getattr(_this_thread, "turn", None)
+    return bool(own and own.waited > CROWDED_SECONDS)
