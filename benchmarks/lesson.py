@@ -18,7 +18,7 @@ class Student(Client):
         self.dice, self._turns = random.Random(seed), count()
 
     async def step(self):
-        return await self.press("Next" if next(self._turns) % 24 < 12 else "Back")
+        return await self.tell("stage", "turn 1" if next(self._turns) % 24 < 12 else "turn -1")
 
     async def check(self):
         box = self.data("exercise")["html"].split("<input", 1)[1].split('name="')[1].split('"')[0]

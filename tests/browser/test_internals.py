@@ -15,8 +15,8 @@ from streamlit.runtime.websocket_session_manager import WebsocketSessionManager
 from streamlit.testing.v1 import AppTest
 
 from bpnn.ui.framework import internals
-from tests.support.browser import ROOT, click, go_to, refresh, settle
 from bpnn.ui.framework.static import ASSETS
+from tests.support.browser import ROOT, click, go_to, refresh, settle
 
 HOOKS = sorted(set(re.findall(r"\[data-[^]]*]", (ASSETS / "internals.css").read_text(encoding="utf-8"))))
 # Some of Streamlit's elements show only while a slow script runs, so this notes what has ever been on the page.

@@ -1,4 +1,3 @@
-from tests.support.wire import Wire, load_whole
 import subprocess
 import sys
 import zipfile
@@ -9,6 +8,7 @@ from playwright.sync_api import expect
 
 from bpnn.ui.framework.navigation import PAGES
 from tests.support.browser import FIRST_SIGHT, ROOT, Server, button, click
+from tests.support.wire import Wire, load_whole
 
 
 @pytest.mark.parametrize("name", PAGES)

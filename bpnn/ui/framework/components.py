@@ -37,7 +37,7 @@ def component(name: str, html: str) -> Callable[..., Any]:
     return st.components.v2.component(f"bpnn_{name}", html=html, js=_script(name), isolate_styles=False)
 
 
-def mount(name: str, key: str, data: object = None, html: str = "<span></span>", **options: Any) -> None:
+def mount(name: str, key: str, data: Mapping[str, Any] = {}, html: str = "<span></span>", **options: Any) -> None:
     """The component whose script has this name. What it has to say goes through the tab."""
     show_component(name, html, _script(name), key, data, **options)
 

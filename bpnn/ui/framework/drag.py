@@ -23,7 +23,7 @@ from markupsafe import Markup
 
 from bpnn.arrays import Array
 from bpnn.errors import InputError
-from bpnn.ui.framework.components import component, views
+from bpnn.ui.framework.components import mount, views
 from bpnn.ui.framework.screen import Screen
 from bpnn.ui.framework.tab import tab
 
@@ -137,4 +137,4 @@ def draggable(
         on_release(handle, numbers)
 
     screen.panel(key, views("scenes").scene(key, tab().runs, tab().handled, packed_handles, html), heard, texts)
-    component("drag", "<span></span>")(key=f"drag-{key}")
+    mount("drag", f"drag-{key}")
