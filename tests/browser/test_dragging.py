@@ -267,3 +267,30 @@ def test_the_sigmoid_by_keys_boxes_and_its_own_curve(visit, server):
     fill(page, "Sum u", "0,125")
     refresh(page)
     expect(page.locator(".figures dd").nth(1)).to_have_text("0.5312")
+
+
+@by_mouse_and_finger
+def test_the_answer_follows_a_disturbed_digit(visit, server, phone):
+    page = visit(f"{server.url}/test", phone=phone)
+    traffic, pointer, answers = watch_traffic(page), Pointer(page, phone), page.locator(".answers")
+
+    def shown():
+        return answers.inner_text(), answers.locator("img").get_attribute("src")
+
+    for name in ("Test picture", "Disturb it"):
+        click(page, name)
+    handle(page, "degrees").focus()
+    still(page)
+    (x, y), upright, before = middle(handle(page, "degrees")), shown(), len(traffic)
+    pointer.press((x, y))
+    pointer.move((x + 150, y))
+    expect(box(page, "Rotate")).to_have_value("180")
+    expect(answers).to_contain_text("✗ It is 7.")
+    followed = shown()
+    assert len(traffic) == before
+    pointer.release()
+    still(page)
+    expect(page.get_by_text("The picture is disturbed.")).to_be_visible()
+    assert shown() == followed
+    click(page, "Put it back")
+    assert shown() == upright

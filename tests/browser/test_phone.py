@@ -62,7 +62,7 @@ def test_a_digit_its_answer_and_its_sliders_are_in_view(phone):
     see(page.locator(".winner"), button(page, "Clear"))
     click(page, "Disturb it")
     bring_to("end", button(page, "Put it back"))
-    see(page.locator(".verdict"), page.get_by_test_id("stSlider").first, button(page, "Put it back"))
+    see(page.locator(".verdict"), page.get_by_role("slider").first, button(page, "Put it back"))
 
 
 def test_trains_settings_are_a_tap_away_and_its_figures_follow(phone):

@@ -2,6 +2,7 @@
 
 A picture is HTML in which some elements are named slots. A track gives one attribute of a slot its value in each
 frame. A handle has one or two axes of stops, and a frame for each combination. Nothing is sent until it is let go.
+A page has one such picture, whose slots may also be in its other panels.
 
     data-area            places are thousandths of this element's width and height
     data-drag="name"     drags that handle, and takes arrow keys; with data-jumps, the handle comes to the finger
@@ -27,7 +28,7 @@ from bpnn.ui.framework.components import mount, views
 from bpnn.ui.framework.screen import Screen
 from bpnn.ui.framework.tab import tab
 
-# By slot and attribute, which may also be "text" or a --property. The values broadcast against the handle's stops.
+# By slot and attribute, which may also be "text", "html" or a --property. The values broadcast against the stops.
 Tracks = dict[tuple[str, str], Any]
 
 

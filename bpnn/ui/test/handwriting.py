@@ -9,7 +9,6 @@ import streamlit as st
 
 from bpnn.arrays import Array
 from bpnn.bundled import bundled_model
-from bpnn.data.augment import perturb
 from bpnn.data.digits import Stages, all_digits, digits_in_file
 from bpnn.data.pictures import MAX_BYTES, MAX_PIXELS
 from bpnn.errors import InputError
@@ -22,9 +21,9 @@ from bpnn.ui.framework.tab import held
 from bpnn.ui.runs.experiments import DataChoice
 from bpnn.ui.runs.student import in_a_worker, pool, student
 from bpnn.ui.test import corrections, insight
-from bpnn.ui.test.answers import answer_card
 from bpnn.ui.test.canvas import canvas, drawing
-from bpnn.ui.test.state import Disturbance, Picture, TestScreen, work
+from bpnn.ui.test.disturbing import Question
+from bpnn.ui.test.state import Picture, TestScreen, work
 
 SOURCES = {"draw": "Draw", "photo": "Photo", "example": "Test picture"}
 _PROMPTS = {"draw": "Draw a digit in the box.", "photo": "Upload or take a photo of handwritten digits.", "example": ""}
@@ -97,8 +96,6 @@ def _input(screen: TestScreen) -> tuple[Array | None, str]:
     screen.change(picture=None if source == "example" else work().state.pictures.get(source))
     if screen.state.picture:
         pixels = screen.state.picture.pixels(screen.state.centring)
-    if pixels is not None and screen.state.disturbance != Disturbance():
-        pixels = perturb(pixels, **dict(screen.state.disturbance))
     return pixels, truth
 
 
@@ -121,14 +118,12 @@ def test_digits(screen: TestScreen, own: Model | None, origin: str, offer_traini
             if screen.shows("bundled") or not asked:
                 asked["Bundled network"] = bundled_model(), "ready trained"
             prompt = found.refusal or _PROMPTS[screen.state.digit_from]
-            title, (model, _) = next(iter(asked.items()))
+            model, _ = next(iter(asked.values()))
             if len(found.pictures) > 1:
                 _show_all(screen, model, found.pictures)
-            doubt = picture.doubt if picture else ""
-            cards = [
-                answer_card(name, about, net, pixels, prompt, truth, doubt) for name, (net, about) in asked.items()
-            ]
+            question = Question(pixels, asked, prompt, truth, picture.doubt if picture else "")
+            cards = question.cards(screen.state.disturbance)
             panel("answer", views("test").side_by_side(cards, insight.alterations(screen.state, bool(stages))))
             with st.container():
                 offer_training()
-            insight.show(screen, title, model, original, pixels, stages)
+            insight.show(screen, question, original, stages)

@@ -3,14 +3,13 @@
 import numpy as np
 import streamlit as st
 
-from bpnn.arrays import Array
 from bpnn.errors import InputError
 from bpnn.inference import Answer, ask, evidence
 from bpnn.storage import Model
 from bpnn.ui.charts.rasters import ink_picture, signed_picture, to_unit
 from bpnn.ui.framework.components import panel, views
 from bpnn.ui.framework.screen import lazy_tabs
-from bpnn.ui.test import corrections
+from bpnn.ui.test import corrections, disturbing
 from bpnn.ui.test.state import Disturbance, TestScreen, TestState
 
 VIEWS = {"stages": "Stages", "layers": "Layers", "why": "Why?", "disturb": "Disturb it", "teach": "Correct it"}
@@ -26,9 +25,8 @@ def alterations(state: TestState, has_stages: bool) -> str:
     return " ".join(note for note, applies in notes.items() if applies)
 
 
-def show(
-    screen: TestScreen, title: str, model: Model, original: Model, pixels: Array | None, stages: dict[str, str]
-) -> None:
+def show(screen: TestScreen, question: disturbing.Question, original: Model, stages: dict[str, str]) -> None:
+    (title, (model, _)), pixels = next(iter(question.asked.items())), question.received(screen.state.disturbance)
     view = lazy_tabs(screen, VIEWS)
     if view == "stages":
         received = {} if pixels is None else {"Received: 28×28": ink_picture(pixels)}
@@ -36,8 +34,7 @@ def show(
         panel("stages", views("test").stages(kept | received))
         screen.control(st.toggle, "centring", disabled=screen.state.digit_from == "example")
     elif view == "disturb":
-        with st.container(key="disturb"):
-            _disturb(screen)
+        disturbing.offer(screen, question)
     elif view and pixels is None:
         st.caption("This fills in once there is a digit.")
     elif view and pixels is not None:
@@ -63,11 +60,3 @@ def _activity(answer: Answer) -> list[tuple[str, int, int]]:
         squares = np.pad(to_unit(y[0]), (0, -y.size % columns)).reshape(-1, columns)
         layers.append((signed_picture(squares), y.size, int(np.count_nonzero(squares > 0.1))))
     return layers
-
-
-def _disturb(screen: TestScreen) -> None:
-    for pair in (("shift_x", "shift_y"), ("degrees", "noise")):
-        for column, name in zip(st.columns(2, wrap=False, gap="medium"), pair, strict=True):
-            with column:
-                screen.control(st.slider, f"disturbance.{name}", step={"noise": 0.05, "degrees": 5}.get(name, 1))
-    screen.button("Put it back", lambda: screen.change(disturbance=Disturbance()), "Set all four sliders to 0.")

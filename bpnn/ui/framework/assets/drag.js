@@ -3,6 +3,7 @@
 
 const KEYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const ENDS = { Home: 0, End: 1 }; // of a slider
+const CONTENT = { text: "textContent", html: "innerHTML" };
 const TREMBLE = 3; // pixels that a tap may move
 const PLAY_SECONDS = 5;
 
@@ -15,9 +16,9 @@ const nearest = ({ origin, axes }, place) =>
 
 // Returns what undoes it.
 function write(element, name, value) {
-  if (name === "text") {
+  if (name in CONTENT) {
     const old = [...element.childNodes];
-    element.textContent = value;
+    element[CONTENT[name]] = value;
     return () => element.replaceChildren(...old);
   }
   if (name === "value") {
@@ -64,7 +65,7 @@ class Scene {
 
   paint() {
     while (this.undo.length) this.undo.pop()();
-    const all = (selector) => this.root.querySelectorAll(selector);
+    const all = (selector) => document.querySelectorAll(selector);
     const put = (element, name, value) => this.undo.push(write(element, name, value));
     for (const move of this.moves) {
       const handle = this.handles[move.name];
