@@ -50,7 +50,13 @@ def way_in(screen: Screen[HomeState]) -> None:
             st.caption(
                 f"Lesson {list(FILES).index(id) + 1} of {len(FILES)}: {library.lesson(id).title}", width="stretch"
             )
-        screen.button("I have a class code", partial(go_to, "join"), "Join your teacher's class.", type="tertiary")
+        screen.button(
+            "I have a class code",
+            partial(go_to, "join"),
+            "Join your teacher's class.",
+            type="tertiary",
+            icon=PAGES["join"].icon,
+        )
 
 
 def live_network(screen: Screen[HomeState]) -> None:

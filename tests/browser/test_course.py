@@ -147,7 +147,7 @@ def solve(hand, screen, ways):
             hand.use(page.locator("button.option").nth(number))
             expect(page.locator("button.option").nth(number)).to_contain_class("chosen")
             expect(page.locator(".reply")).to_contain_class(
-                "good" if option.right or not screen.explanation else "warning"
+                "info" if screen.task.is_opinion else "good" if option.right else "warning"
             )
     elif isinstance(screen.task, Number):
         for value in (*(slip.value for slip in screen.task.slips), screen.task.answer):

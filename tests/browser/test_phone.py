@@ -8,9 +8,10 @@ from tests.support.browser import DIGITS, box, button, choose_data, click, draw,
 
 # Whole in the window, and with nothing on top of it.
 IS_SEEN = """one => { const { left, top, right, bottom } = one.getBoundingClientRect();
-  const around = one.closest(".givens, .scrolls, .chart, .answer") ?? one;
+  const around = one.closest(".givens, .scrolls, .chart, .answer, .inside") ?? one;
   const isClear = (y) => around.contains(document.elementFromPoint((left + right) / 2, y));
-  return left >= 0 && right <= innerWidth && isClear(top + 2) && isClear(bottom - 2); }"""
+  const edge = Math.min(innerWidth, one.closest(".scrolls")?.getBoundingClientRect().right ?? Infinity);
+  return left >= 0 && right <= edge + 1 && isClear(top + 2) && isClear(bottom - 2); }"""
 
 
 @pytest.fixture
@@ -69,11 +70,25 @@ def test_trains_settings_are_a_tap_away_and_its_figures_follow(phone):
     page = phone("train")
     figures = page.locator(".status .figures")
     see(button(page, "Start"), figures, page.locator(".st-key-loss .chart"), button(page, "Settings ↓"))
+    top = figures.bounding_box()["y"]
+    click(page, "Start")
+    expect(button(page, "Test it")).to_be_visible()
+    assert figures.bounding_box()["y"] == top  # the buttons still fit one row
     button(page, "Settings ↓").tap()
     see(box(page, "Hidden layers"), figures)
     for name in ("Start with these settings", "One update"):
         bring_to("center", button(page, name))
         see(button(page, name), figures)
+
+
+def test_the_ten_digits_confusions_fit_beside_their_examples(phone):
+    page = phone("train")
+    click(page, "MNIST")
+    click(page, "One epoch")
+    page.locator(".confusion .miss button").first.tap()
+    expect(page.locator(".results h3")).to_contain_text("answered as")
+    bring_to("end", page.locator(".examples img").first)
+    see(page.locator(".confusion tbody"), page.locator(".examples img").first)
 
 
 @pytest.mark.parametrize(("data", "control"), [("Your points", "Erase"), ("Curve", "Bump"), ("Spiral", "Start")])
@@ -82,6 +97,20 @@ def test_a_map_or_a_curve_is_beside_what_changes_it(phone, data, control):
     choose_data(page, data)
     bring_to("start", button(page, control))
     see(button(page, control), page.locator(".st-key-inside .chart"))
+
+
+def test_a_labs_curves_are_beside_its_button(phone):
+    page = phone("labs")
+    bring_to("start", button(page, "Run the lab"))
+    see(button(page, "Run the lab"), page.locator(".st-key-lab .chart"))
+
+
+def test_a_lessons_pictures_are_beside_the_button_that_it_names(phone):
+    page = phone("course")
+    page.locator('.lessons [data-action="training"]').tap()
+    click(page, "Skip ›")
+    bring_to("start", button(page, "One update"))
+    see(button(page, "One update"), page.locator(".status .figures"), page.locator(".nine"))
 
 
 @pytest.mark.parametrize("width", [360, 820, 1280])

@@ -117,6 +117,7 @@ def teach(page):
     student.close()
     click(page, "On to the lesson ›")
     click(page, "Reveal")
+    expect(page.locator(".figures dt")).to_have_text(["Joined", "Here", "Answered"])  # an opinion is not right
     yield "the board's vote"
     for view in ("Students (with names)", "Marks and settings"):
         click(page, view)

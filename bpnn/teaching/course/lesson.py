@@ -33,10 +33,12 @@ class Option(Checked):
 
 
 class Choice(Checked):
-    """With no right option, it asks for an opinion."""
-
     kind: Literal["choice"] = "choice"
     options: tuple[Option, ...] = Field((Option(right=True), Option()), max_length=MAX_OPTIONS, title="A choice")
+
+    @property
+    def is_opinion(self) -> bool:
+        return not any(option.right for option in self.options)
 
 
 class Slip(Checked):

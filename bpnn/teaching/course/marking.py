@@ -56,7 +56,7 @@ def mark(task: Task, response: Response, facts: Facts, student: str = "") -> lis
     if isinstance(task, Choice):
         if response.option is None or response.option >= len(task.options):
             raise InputError("Choose one of the options.")
-        is_right = task.options[response.option].right or not any(option.right for option in task.options)
+        is_right = task.options[response.option].right or task.is_opinion
     else:
         is_right = is_met(task, {**facts, **response.facts})
     return [Box(ONLY, "", "right" if is_right else "wrong", "")]

@@ -76,7 +76,8 @@ def _confusions(screen: TrainScreen, run: Run, data: Dataset) -> None:
     labels, cell = judged.labels, screen.state.cell
     if cell and all(0 <= index < len(data.classes) for index in cell):
         rows = np.flatnonzero((labels == cell[0]) & (answers.winners == cell[1]))
-        title = f"“{data.classes[cell[0]]}” answered as “{data.classes[cell[1]]}”: {len(rows):,} {split} examples"
+        count = f"{len(rows):,} {split} example{'s' * (len(rows) != 1)}"
+        title = f"“{data.classes[cell[0]]}” answered as “{data.classes[cell[1]]}”: {count}"
     else:
         rows = answers.confident_mistakes(labels)
         title = (
