@@ -16,8 +16,10 @@ from bpnn.teaching.course.progress import Progress
 from bpnn.teaching.diagram import compact_diagram
 from bpnn.teaching.sigmoid import Neuron, curve
 from bpnn.training import train
+from bpnn.ui.charts.neuron import inputs_and_weights, sum_and_output
 from bpnn.ui.framework import library
 from bpnn.ui.framework.components import panel, views
+from bpnn.ui.framework.drag import Frame
 from bpnn.ui.framework.navigation import PAGES, go_to, page_file
 from bpnn.ui.framework.screen import Screen, row
 
@@ -75,7 +77,8 @@ def live_network(screen: Screen[HomeState]) -> None:
 def ideas() -> None:
     example = Neuron()
     y, _ = curve(np.array(example.u))
-    panel("ideas", views("home").ideas(views("neuron").neuron(example, example.u, float(y))))
+    now = Frame(inputs_and_weights(dict(example)) | sum_and_output(example.u, y))
+    panel("ideas", views("home").ideas(views("sigmoid").neuron(now)))
 
 
 def path() -> None:

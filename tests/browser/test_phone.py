@@ -109,7 +109,7 @@ def test_a_lessons_pictures_are_beside_the_button_that_it_names(phone):
     page = phone("course")
     page.locator('.lessons [data-action="training"]').tap()
     click(page, "Skip ›")
-    bring_to("start", button(page, "One update"))
+    bring_to("end", page.locator(".nine"))
     see(button(page, "One update"), page.locator(".status .figures"), page.locator(".nine"))
 
 

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from bpnn.arrays import Array
-from bpnn.teaching.notation import factor, number
 from bpnn.teaching.sigmoid import Neuron, curve, saturation_edge, sums
+from bpnn.ui.charts.neuron import inputs_and_weights, sum_and_output
 from bpnn.ui.charts.plot import Plot, round_step, written
 from bpnn.ui.framework.drag import Handle, Tracks, stops
 from bpnn.ui.framework.sliders import Slider
@@ -17,7 +17,6 @@ SLIDERS = {name: Slider.of_field(SigmoidState, name, 0.1) for name in ("u", "bet
 SLIDERS |= {name: Slider.of_field(Neuron, name, 0.1) for name in ("x1", "w1", "x2", "w2", "b")}
 ALONG = np.unique(np.r_[stops(-2, 2, 0.1), stops(-6, 6, 0.2), stops(6, 10, 0.4), stops(-10, -6, 0.4)])
 TICKS = 3  # of the slope's axis, which grows with β
-_SIGNS = np.array(["negative", "neutral", "positive"])
 TANGENT = np.array([-2.0, 2.0])
 
 
@@ -61,22 +60,14 @@ def _of_point(u: Any, beta: Any, others: tuple[str, ...]) -> Tracks:
         **above.pin("output", u, y),
         **slopes_plot(1).pin("slope", u, slope / _highest_slope(beta, others)),
         ("tangent", "d"): above.paths(u[:, None] + TANGENT, y[:, None] + slope[:, None] * TANGENT),
-        ("u", "text"): np.array([f"{value + 0.0:.2f}".replace("-", "−") for value in u.tolist()]),
-        ("f", "text"): written(y, 4),
+        **sum_and_output(u, y),
         ("f′", "text"): written(slope, 4),
     }
 
 
 def _of_neuron(state: SigmoidState, **moved: Array) -> Tracks:
     parts = {name: np.atleast_1d(values) for name, values in (dict(state.neuron) | moved).items()}
-    tracks = _of_point(sums(**parts), state.beta, state.others)
-    for name, values in parts.items():
-        texts = [number(value, 4, trim=True) for value in values.tolist()]
-        tracks |= {(name, "text"): texts, (f"{name} factor", "text"): list(map(factor, texts))}
-    for name in ("w1", "w2"):
-        tracks[f"{name} edge", "class"] = _SIGNS[1 + np.sign(parts[name]).astype(int)]
-        tracks[f"{name} edge", "stroke-width"] = (1 + 2 * abs(parts[name])).round(1)
-    return tracks
+    return _of_point(sums(**parts), state.beta, state.others) | inputs_and_weights(parts)
 
 
 @lru_cache(maxsize=32)
