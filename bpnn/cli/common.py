@@ -1,5 +1,6 @@
 """What several commands use."""
 
+import os
 from pathlib import Path
 
 import click
@@ -17,3 +18,9 @@ def read_file(path: Path) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def check_writable(path: Path) -> None:
+    """Before the work, which may take long."""
+    if not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise InputError(f"Cannot write {path}: its folder is missing, or it is protected.")

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from bpnn.cli.common import json_flag, read_file
+from bpnn.data import drawings
 from bpnn.errors import InputError
 
 if TYPE_CHECKING:
@@ -29,6 +30,8 @@ def predict(model_file: Path | None, images: tuple[str, ...], as_json: bool) -> 
     model = load_model(read_file(model_file)) if model_file else bundled_model()
     if model.image_shape != (28, 28):
         raise InputError(f"{model_file} was not trained on 28×28 pictures, so it cannot read them.")
+    if model.data_name == drawings.TITLE:  # those are framed and blurred in a way of their own
+        raise InputError(f"{model_file} was trained on your own drawings. Load it on Train, and draw for it on Test.")
     refused = []
     for name in images:
         try:

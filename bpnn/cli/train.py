@@ -1,7 +1,6 @@
 """`bpnn train`"""
 
 import json
-import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import Any
 import click
 
 from bpnn import training
-from bpnn.cli.common import json_flag
+from bpnn.cli.common import check_writable, json_flag
 from bpnn.cli.data import data_options, label_names
 from bpnn.data.defaults import default_recipe
 from bpnn.errors import InputError
@@ -91,8 +90,7 @@ def _files_to_write(data: Dataset, save: Path | None, notebook: Path | None) -> 
 def _check_places(files: list[_File], source: Path) -> None:
     """Before the training, which may take long."""
     for flag, path, _ in files:
-        if not os.access(path if path.exists() else path.parent, os.W_OK):
-            raise InputError(f"Cannot write {path}: its folder is missing, or it is protected.")
+        check_writable(path)
         if path.exists() and source.exists() and path.samefile(source):
             raise InputError(f"{flag} would overwrite the data in {path}.")
         if sum(path.resolve() == other.resolve() for _, other, _ in files) > 1:

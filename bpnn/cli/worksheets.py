@@ -1,14 +1,13 @@
 """`bpnn worksheets`"""
 
 import json
-import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from bpnn.cli.common import json_flag, read_file
+from bpnn.cli.common import check_writable, json_flag, read_file
 from bpnn.errors import InputError
 from bpnn.formats.text import counted, quoted
 from bpnn.teaching.practice.names import MAX_STUDENTS
@@ -101,8 +100,7 @@ def worksheets(
     if len(set(paths)) < len(paths):
         raise InputError("One file is named twice, so it would be overwritten.")
     for path in wanted.values():
-        if not os.access(path if path.exists() else path.parent, os.W_OK):
-            raise InputError(f"Cannot write {path}: its folder is missing, or it is protected.")
+        check_writable(path)
     if not (wanted or as_json):
         raise InputError("Say what to make: --html, --key, --csv, --moodle or --json.")
     assignment = _own(problem, ask, updates, not same_numbers) if problem else _level(level or "")

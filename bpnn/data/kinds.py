@@ -19,9 +19,7 @@ class DataKind:
     load: Callable[[], Dataset] | None  # None where the user brings the data
     recipe: dict[str, Any]  # where its usual settings differ from those of `Recipe`
     rates: dict[str, float]  # for plain gradient descent with each hidden activation, and for Adam with any
-    momentum_share: float = (
-        1  # of that rate; less only where momentum, which adds up ten gradients, would wreck the run
-    )
+    momentum_share: float = 1  # of that rate; less where momentum, which adds up ten gradients, would wreck the run
     pace: str = "quick"  # of a run on the Train page
     image_shapes: tuple[tuple[int, int], ...] = ()  # by which a saved network is recognised as one of this kind
     group: str = ""  # the kinds of a group share a button on the Train page
@@ -84,6 +82,7 @@ KINDS = {
         encoder,
         {**_CLASSIC, "hidden": (3,), "epochs": 5000, "tolerance": 0.01},
         {"sigmoid": 2.0, "bipolar": 1.0, "tanh": 0.5, "relu": 0.2, "linear": 0.2, "adam": 0.02},
+        momentum_share=1 / 8,
         pace="rapid",
         group="Puzzles",
     ),

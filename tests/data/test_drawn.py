@@ -3,6 +3,7 @@ import json
 import numpy as np
 import pytest
 
+from bpnn.cli.predict import predict
 from bpnn.data.curves import drawn_curve
 from bpnn.data.defaults import default_recipe
 from bpnn.data.dots import MAX_DOTS, Dots
@@ -11,7 +12,7 @@ from bpnn.data.pictures import draw_strokes
 from bpnn.data.plane import first_points, own_points
 from bpnn.errors import InputError
 from bpnn.inference import ask
-from bpnn.storage import Model
+from bpnn.storage import Model, save_model
 from bpnn.training import advance, start, train
 from tests.support.doodles import DOODLES, doodle
 
@@ -89,3 +90,10 @@ def test_drawings_come_back_from_their_file():
 def test_a_bad_file_is_refused_by_name(change, message):
     with pytest.raises(InputError, match=message):
         read_drawings(json.dumps(json.loads(write_drawings(Drawings())) | change).encode())
+
+
+def test_predict_refuses_a_network_of_drawings_which_it_would_frame_as_digits(tmp_path):
+    data, network = drawn(["cat", "sun"], 1, np.random.default_rng(0)).dataset(), tmp_path / "network.npz"
+    network.write_bytes(save_model(Model.of(start(data, default_recipe("drawings")), data)))
+    with pytest.raises(InputError, match="own drawings"):
+        predict.callback(network, ("cat.png",), False)
