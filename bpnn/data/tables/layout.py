@@ -12,7 +12,7 @@ from bpnn.arrays import Array
 from bpnn.data.tables.encoding import MISSING
 from bpnn.data.tables.rows import HEAD_ROWS, Row
 from bpnn.data.tables.values import NO_NUMBER
-from bpnn.errors import InputError
+from bpnn.errors import InputError, TooLargeError
 from bpnn.formats.numbers import NumberStyle, symbols_in
 from bpnn.formats.text import counted, plain, quoted
 
@@ -141,7 +141,7 @@ def _pack(rows: Iterator[list[str]], width: int) -> list[str]:
     most, count = min(MAX_ROWS, MAX_CELLS // width), 0
     while block := list(islice(rows, max(100, CELLS_AT_ONCE // width))):
         if (count := count + len(block)) > most:
-            raise InputError(f"The table has more than {most:,} rows, which is the limit for {width:,} columns.")
+            raise TooLargeError(f"The table has more than {most:,} rows, which is the limit for {width:,} columns.")
         for column, cells in zip(pieces, zip(*block, strict=True), strict=True):
             column.append("\0".join(cells).replace("\n", " ").replace("\0", "\n"))
     if not pieces[0]:

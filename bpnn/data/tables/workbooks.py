@@ -14,7 +14,7 @@ from typing import Any
 
 import psutil
 
-from bpnn.errors import InputError
+from bpnn.errors import InputError, TooLargeError
 from bpnn.formats.archives import MB
 
 MAX_MEMORY = 450 * MB
@@ -41,7 +41,7 @@ def fullest_sheet(content: bytes) -> tuple[bytes, str, int, bool]:
                 )  # a venv's Python is a launcher
                 if any(one.memory_info().rss > MAX_MEMORY or one.cpu_times().user > MAX_SECONDS for one in family):
                     reader.kill()
-                    raise InputError(_TOO_LARGE)
+                    raise TooLargeError(_TOO_LARGE)
     report, _, table = output.result()[0].partition(b"\n")
     about: dict[str, Any] = json.loads(report) if reader.returncode == 0 else {"refusal": "damaged"}
     if "refusal" in about:

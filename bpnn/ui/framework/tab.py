@@ -27,6 +27,7 @@ from bpnn.ui.framework.holdings import Held, Holdings, exchange
 from bpnn.ui.framework.internals import session_id
 from bpnn.ui.framework.lasting import Lasting
 from bpnn.ui.framework.navigation import PAGES, base_path
+from bpnn.ui.framework.turns import give_way
 from bpnn.ui.framework.waiting import Waiting
 
 MAX_STORED_CHARACTERS = 200_000  # of one value
@@ -208,6 +209,7 @@ def tab() -> Tab:
 
 
 def tell_progress(text: str = "", share: float | None = None) -> None:
+    give_way()
     if (own := getattr(_this_thread, "tab", None)) and own.waiting:
         own.waiting.tell(text, share)
 

@@ -10,7 +10,7 @@ from pydantic import Field
 from bpnn.data.tables import Roles, dataset_for, read_table
 from bpnn.data.tables.encoding import TableDataset
 from bpnn.data.tables.layout import MAX_COLUMNS
-from bpnn.errors import InputError
+from bpnn.errors import InputError, TooLargeError
 from bpnn.fitting.dataset import Task
 from bpnn.formats.checked import Checked
 
@@ -63,6 +63,8 @@ def prepare(content: bytes, file: TableFile) -> tuple[Preview, TableDataset | No
         preview = replace(preview, file=file, left_out=roles.left_out)
         return preview, dataset_for(table, roles)
     except InputError as error:
+        if isinstance(error, TooLargeError) and file.header is None:  # a new upload, which need not be read again
+            raise
         return replace(preview, refusal=str(error)), None
 
 
