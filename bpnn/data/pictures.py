@@ -59,7 +59,7 @@ def draw_strokes(strokes: Sequence[Stroke], pen_width: float, size: int = 280) -
     fine = 2  # Pillow draws jagged edges, so we draw larger and then shrink
     picture = Image.new("L", (size * fine, size * fine), 255)
     pen, radius = ImageDraw.Draw(picture), max(pen_width * fine - 1, 0) / 2
-    for stroke in strokes:
+    for stroke in filter(len, strokes):
         points = [(x * fine, y * fine) for x, y in stroke]
         pen.line(points, fill=0, width=max(1, round(pen_width * fine)))
         for x, y in points:
