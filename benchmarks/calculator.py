@@ -11,6 +11,7 @@ from statistics import median
 from urllib.parse import urlencode
 
 import numpy as np
+import psutil
 from playwright.sync_api import sync_playwright
 
 from benchmarks.timing import milliseconds, next_step, open_page
@@ -19,10 +20,11 @@ from bpnn.teaching.calculator.cells import cell_fields
 from bpnn.teaching.calculator.presets import PRESETS
 from bpnn.teaching.calculator.trajectory import Trajectory
 from bpnn.ui.calculator.state import CalculatorState
-from tests.support.browser import Server, button, click, launch
+from tests.support.browser import Server, button, click, launch, settle
 from tests.support.client import Client
+from tests.support.dragging import watch_traffic
 
-UPDATES, STUDENTS = 10_000, 20
+UPDATES, STUDENTS, STEPS = 10_000, 20, 50
 XOR = PRESETS["negnevitsky_xor_table"].problem
 PROBLEMS = {
     "2-2-1, 4 patterns, online": XOR,
@@ -31,6 +33,12 @@ PROBLEMS = {
         **cell_fields((12,) * 5, True, {}, 0, 200), activations=["sigmoid"] * 4, update="batch-mean"
     ),
 }
+_UNTIL_ANSWERED = """async () => {
+  const [began, address] = [performance.now(), location.href];
+  pressed.click();
+  while (location.href === address) await new Promise(requestAnimationFrame);
+  return performance.now() - began;
+}"""
 
 
 def query(problem, **fields):
@@ -64,6 +72,23 @@ def each_interface(browser, url):
         print(f"| {name} | {step:.0f} ms | {row:.0f} ms | {long} |")
 
 
+def a_step(browser, server):
+    """The second student finds each step written already."""
+    process = psutil.Process(server.process.pid)
+    for student in ("first", "second"):
+        page = open_page(browser, f"{server.url}/calculator")
+        traffic = watch_traffic(page)
+        settle(page)
+        began, before = sum(process.cpu_times()[:2]), len(traffic)
+        shown = median(next_step(page) for _ in range(STEPS))
+        print(
+            f"The {student} student's step shows in {shown:.0f} ms, and takes the server "
+            f"{1000 * (sum(process.cpu_times()[:2]) - began) / STEPS:.1f} ms and "
+            f"{sum(traffic[before:]) / STEPS / 1000:.0f} KB"
+        )
+        page.close()
+
+
 async def open_tables(url, problem):
     """Each student has a rate of their own, so that no work is shared."""
     states = (query(problem.but(rate=0.1 + n / 100), in_table=UPDATES, view="repeat") for n in range(STUDENTS))
@@ -74,14 +99,20 @@ async def open_tables(url, problem):
     assert not any(client.errors for client in clients)
 
 
+def answered_step(page):
+    """Next shows its step without the server, so this waits for the address, which the answer brings."""
+    button(page, "Forward" if button(page, "Next").is_disabled() else "Next").evaluate("one => (window.pressed = one)")
+    return page.evaluate(_UNTIL_ANSWERED)
+
+
 def the_others(browser, url):
     page = open_page(browser, f"{url}/calculator")
-    idle = np.percentile([next_step(page) for _ in range(58)], 95)
+    idle = np.percentile([answered_step(page) for _ in range(58)], 95)
     for name, problem in list(PROBLEMS.items())[:2]:
         with ThreadPoolExecutor(1) as background:
             busy, steps = background.submit(seconds, asyncio.run, open_tables(url, problem.but(momentum=0.1))), []
             while not busy.done():
-                steps.append(next_step(page))
+                steps.append(answered_step(page))
         print(
             f"{STUDENTS} tables of {name}: {busy.result():.1f} s; another student's Next at p95 of {len(steps)}: "
             f"{np.percentile(steps, 95):.0f} ms, {np.percentile(steps, 95) / idle:.1f}× idle"
@@ -90,5 +121,6 @@ def the_others(browser, url):
 
 if __name__ == "__main__":
     with sync_playwright() as playwright, Server() as server:
+        a_step(launch(playwright), server)
         for measure in (each_interface, the_others):
             measure(launch(playwright), server.url)

@@ -1,8 +1,8 @@
 """A panel with pages that turn without waiting for the server. It comes with its neighbours, and `panel.js` picks.
 
 data-action="turn 1"  and "turn -1" show that neighbour at once. They are then reported like any other click
-data-in-view          is scrolled to at each turn on a phone, where the buttons stay on the screen
-data-centres="css"    a scrolling box that keeps this part of its content in its middle
+data-changes="css"    a click inside scrolls to that element, on screens where it has the style --comes-into-view
+data-centres="a;b"    a scrolling box that keeps in its middle the first of these sets of parts that fits
 """
 
 from collections.abc import Mapping

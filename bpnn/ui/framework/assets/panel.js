@@ -24,16 +24,28 @@ function parsed(html) {
   return Object.assign(document.createElement("template"), { innerHTML: html }).content;
 }
 
+function spanOf(elements) {
+  const boxes = [...elements].map((element) => element.getBoundingClientRect());
+  const [left, top] = ["left", "top"].map((edge) => Math.min(...boxes.map((box) => box[edge])));
+  const [right, bottom] = ["right", "bottom"].map((edge) => Math.max(...boxes.map((box) => box[edge])));
+  return new DOMRect(left, top, right - left, bottom - top);
+}
+
+// It moves only when the parts do, so that the student's own scrolling stands.
+function centre(box) {
+  if (box.scrollHeight <= box.clientHeight && box.scrollWidth <= box.clientWidth) return;
+  const view = box.getBoundingClientRect();
+  const spans = box.dataset.centres.split(";").map((parts) => box.querySelectorAll(parts)).filter(({ length }) => length).map(spanOf);
+  const span = spans.find(({ width, height }) => width <= view.width && height <= view.height) ?? spans.at(-1);
+  if (!span) return;
+  const left = box.scrollLeft + span.x - view.x + (span.width - view.width) / 2;
+  const top = box.scrollTop + span.y - view.y + (span.height - view.height) / 2;
+  if (!box.centred || Math.hypot(left - box.centred.left, top - box.centred.top) > 2) box.scrollTo((box.centred = { left, top }));
+}
+
 function show(root, wanted) {
   morph(root, wanted);
-  for (const box of root.querySelectorAll("[data-centres]")) {
-    const parts = [...box.querySelectorAll(box.dataset.centres)].map((part) => part.getBoundingClientRect());
-    const middle = (start, end) => (Math.min(...parts.map((part) => part[start])) + Math.max(...parts.map((part) => part[end]))) / 2;
-    const { left, top, width, height } = box.getBoundingClientRect();
-    const [place, last] = [{ left: box.scrollLeft + middle("left", "right") - left - width / 2, top: box.scrollTop + middle("top", "bottom") - top - height / 2 }, box.centred];
-    box.centred = place;
-    if (parts.length && !(Math.hypot(place.left - last?.left, place.top - last?.top) < 2)) box.scrollTo(place); // else the student's own scrolling stands
-  }
+  root.querySelectorAll("[data-centres]").forEach(centre);
 }
 
 // The browser's half of turning.py, for one answer of the server.
@@ -133,9 +145,9 @@ export default function ({ data, parentElement }) {
     if (source.dataset.action) send(source.dataset.action);
     else root.copying = source;
     copyWhenCurrent();
-    if (!source.matches('[data-action^="turn "]')) return;
-    root.neighbours?.turn();
-    if (getComputedStyle(source.parentElement).position === "fixed") root.querySelector("[data-in-view]")?.scrollIntoView();
+    if (source.matches('[data-action^="turn "]')) root.neighbours?.turn();
+    const changed = root.querySelector(source.closest("[data-changes]")?.dataset.changes ?? ":not(*)");
+    if (changed && getComputedStyle(changed).getPropertyValue("--comes-into-view")) changed.scrollIntoView();
   };
   root.onkeydown = (event) => {
     if (event.target.matches("[role=button]") && ["Enter", " "].includes(event.key)) {
