@@ -8,6 +8,9 @@ from urllib.parse import urlencode
 from playwright.sync_api import sync_playwright
 
 from benchmarks.timing import open_page
+from bpnn.bundled import bundled_model
+from bpnn.data.digits import all_digits
+from bpnn.data.pictures import draw_strokes
 from bpnn.formats.links import Note, encode
 from bpnn.teaching.descent.landscapes import LANDSCAPES
 from bpnn.teaching.descent.race import RACERS
@@ -20,7 +23,9 @@ from bpnn.ui.perceptron import scene as perceptron
 from bpnn.ui.perceptron.state import PerceptronState
 from bpnn.ui.sigmoid import scene as sigmoid
 from bpnn.ui.sigmoid.state import OTHERS, SigmoidState
-from tests.support.browser import Server, launch, settle
+from bpnn.ui.test import disturbing
+from bpnn.ui.test.state import Disturbance, Picture, TestState
+from tests.support.browser import DIGITS, Server, launch, settle
 from tests.support.dragging import Pointer, handle, middle, watch_traffic
 
 RING = [Point(x1=round(2 * math.cos(n), 2), x2=round(2 * math.sin(n), 2), target=n % 2) for n in range(MAX_POINTS)]
@@ -38,11 +43,15 @@ CASES = {  # the page, its state, and the handle to drag
     "Descent, bowl": ("descent", DescentState(), "rate"),
     "Descent, two minima, four racers": ("descent", DescentState(**EVERYONE).moved_to("minima", 2), "rate"),
     "Descent, one weight, four racers": ("descent", DescentState().moved_to("minima", 1).but(**EVERYONE), "start"),
+    "Test, a disturbed digit": ("test", TestState(digit_from="example", view="disturb"), "degrees"),
 }
-DRAWING = {  # how each page draws a state, and a field that makes a new one
-    "sigmoid": (lambda state: sigmoid.drawn(state, ()), "beta"),
-    "perceptron": (lambda state: perceptron.drawn(state, (), None), "rate"),
-    "descent": (lambda state: descent.drawn(state, ()), "rate"),
+SEVEN = Picture.of(all_digits(draw_strokes(DIGITS["7"]))[0]).pixels(centring=True)
+QUESTION = disturbing.Question(SEVEN, {"Bundled network": (bundled_model(), "")}, "", "", "")
+DRAWING = {  # each page's HTML and frames, for a state that is new with each n
+    "sigmoid": lambda state, n: sigmoid.drawn(state.but(beta=1 + n / 1000), ()),
+    "perceptron": lambda state, n: perceptron.drawn(state.but(rate=state.rate + n / 1000), (), None),
+    "descent": lambda state, n: descent.drawn(state.but(rate=state.rate + n / 1000), ()),
+    "test": lambda _, n: (QUESTION.cards(Disturbance())[0], disturbing.frames(QUESTION, Disturbance(degrees=n))),
 }
 # A pointer that moves in every frame, as a real one does. Playwright's own waits for a reply between moves.
 _SWEEP = """async ([x, y, by]) => {
@@ -76,8 +85,7 @@ def on_the_server():
         f"Each landscape's contours, once: at most {max(timed(terrain, one)[0] for one in LANDSCAPES.values()):.0f} ms"
     )
     for title, (page, state, *_) in CASES.items():
-        draw, field = DRAWING[page]
-        runs = [timed(draw, state.but(**{field: getattr(state, field) + n / 1000})) for n in range(21)]
+        runs = [timed(DRAWING[page], state, n) for n in range(21)]
         html, frames = runs[0][1]
         print(
             f"{title}: {median(ms for ms, _ in runs):.1f} ms for a new state; HTML {len(html) / 1000:.0f} KB, "

@@ -136,3 +136,30 @@ def test_every_given_of_every_level_is_in_view_beside_the_first_box_and_the_last
         for answer in (page.locator(".boxes input").first, page.locator(".boxes input").last):
             bring_to("end", answer)
             see(answer, *givens)
+
+
+@pytest.mark.parametrize("in_a_lesson", [False, True])
+def test_the_calculators_formula_diagram_and_buttons_are_in_view_together(phone, in_a_lesson):
+    page = phone("course" if in_a_lesson else "calculator", 375, 553)
+    if in_a_lesson:
+        for control in ('.lessons [data-action="backprop"]', '.stops [data-action="go 1"]'):
+            page.locator(control).tap()
+            settle(page)
+    for _ in range(5):
+        button(page, "Next").tap()
+        settle(page)
+        formula = page.locator(".step .line").first
+        see(page.locator(".lit rect").first, formula, button(page, "Next"), button(page, "Back"))
+
+
+@pytest.mark.parametrize("name", ["sigmoid", "perceptron", "descent"])
+def test_each_slider_is_in_view_with_its_picture(phone, name):
+    page = phone(name, 375, 553)
+    if name == "sigmoid":
+        see(page.get_by_role("slider", name="Sum u"), page.locator(".picture"))
+        click(page, "With a neuron")
+    sliders = page.get_by_role("slider").all()
+    assert len(sliders) >= 3
+    for slider in reversed(sliders):
+        slider.focus()
+        see(slider, page.locator(".picture"))
