@@ -5,11 +5,11 @@ import time
 from statistics import median
 from urllib.parse import urlencode
 
+import numpy as np
 from playwright.sync_api import sync_playwright
 
 from benchmarks.timing import open_page
 from bpnn.bundled import bundled_model
-from bpnn.data.digits import all_digits
 from bpnn.data.pictures import draw_strokes
 from bpnn.formats.links import Note, encode
 from bpnn.teaching.descent.landscapes import LANDSCAPES
@@ -24,7 +24,7 @@ from bpnn.ui.perceptron.state import PerceptronState
 from bpnn.ui.sigmoid import scene as sigmoid
 from bpnn.ui.sigmoid.state import OTHERS, SigmoidState
 from bpnn.ui.test import disturbing
-from bpnn.ui.test.state import Disturbance, Picture, TestState
+from bpnn.ui.test.state import Disturbance, TestState
 from tests.support.browser import DIGITS, Server, launch, settle
 from tests.support.dragging import Pointer, handle, middle, watch_traffic
 
@@ -45,7 +45,7 @@ CASES = {  # the page, its state, and the handle to drag
     "Descent, one weight, four racers": ("descent", DescentState().moved_to("minima", 1).but(**EVERYONE), "start"),
     "Test, a disturbed digit": ("test", TestState(digit_from="example", view="disturb"), "degrees"),
 }
-SEVEN = Picture.of(all_digits(draw_strokes(DIGITS["7"]))[0]).pixels(centring=True)
+SEVEN = 1 - np.asarray(draw_strokes(DIGITS["7"], 20).resize((28, 28)), np.float32) / 255
 QUESTION = disturbing.Question(SEVEN, {"Bundled network": (bundled_model(), "")}, "", "", "")
 DRAWING = {  # each page's HTML and frames, for a state that is new with each n
     "sigmoid": lambda state, n: sigmoid.drawn(state.but(beta=1 + n / 1000), ()),

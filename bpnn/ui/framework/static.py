@@ -8,7 +8,7 @@ from pathlib import Path
 from bpnn.teaching.markup import lesson_style
 
 ASSETS = Path(__file__).parent / "assets"
-_NEEDS = {"tab.js": "internals.js", "figures.js": "tracing.js"}
+_NEEDS = {"tab.js": "internals.js", "figures.js": "tracing.js", "panel.js": "unpack.js", "drag.js": "unpack.js"}
 _FIRST_STYLES = ("internals.css", "app.css")  # so that a page's own sheet can overrule them
 _ON_EVERY_PAGE = ("tab.js", "panel.js", "figures.js")
 

@@ -50,7 +50,7 @@ class Scene {
     this.answered.push(...[...this.moves].filter((move) => move.sent <= Number(handled)));
     for (const move of this.answered) this.moves.delete(move);
     this.paint();
-    const unpacked = await bpnnUnpack(handles);
+    const unpacked = await unpack(handles);
     if (run !== this.run) return;
     [this.handles, this.answered] = [unpacked, []];
     for (const move of this.moves) move.follow?.();

@@ -15,11 +15,6 @@ function morph(shown, wanted) {
   });
 }
 
-window.bpnnUnpack = async (packed) => {
-  const { body } = new Response(Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0)));
-  return new Response(body.pipeThrough(new DecompressionStream("gzip"))).json();
-};
-
 function parsed(html) {
   return Object.assign(document.createElement("template"), { innerHTML: html }).content;
 }
@@ -51,7 +46,7 @@ function show(root, wanted) {
 // The browser's half of turning.py, for one answer of the server.
 class Neighbours {
   constructor(root, key, { handled, neighbours }) {
-    Object.assign(this, { root, key, handled: Number(handled), pages: bpnnUnpack(neighbours) });
+    Object.assign(this, { root, key, handled: Number(handled), pages: unpack(neighbours) });
   }
 
   // Where each turn leads that the server has not answered yet. After any other event, only the server knows.
