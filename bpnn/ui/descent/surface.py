@@ -5,7 +5,7 @@ import numpy as np
 from bpnn.teaching.descent.copies import losses
 from bpnn.teaching.descent.race import RACERS
 from bpnn.teaching.markup import PALETTE
-from bpnn.ui.charts.figure import SERIES, Figure, figure
+from bpnn.ui.charts.figure import SERIES, Figure, axis, figure
 from bpnn.ui.descent.state import DescentState
 from bpnn.ui.descent.terrain import terrain
 
@@ -42,4 +42,14 @@ def surface(state: DescentState) -> Figure:
     scene |= {"aspectmode": "manual", "aspectratio": {"x": 1, "y": 1, "z": 0.65}, "dragmode": "turntable"}
     scene["camera"] = {"eye": {"x": 0.85, "y": -1.7, "z": 1.3}, "center": {"z": -0.25}}
     description = f"The loss over {' and '.join(state.landscape.ranges)} as a surface, with the racers' paths on it"
-    return figure(description, traces, {}, {}, 400, scene=scene, margin={"l": 0, "r": 0, "t": 26, "b": 0})
+    axes = axis(land.plot.x_title), axis(land.plot.y_title)
+    empty = figure(description, [], *axes, 400, scene=scene, margin={"l": 0, "r": 0, "t": 26, "b": 0})
+    return empty | {"traces": traces, "in_words": _in_words(state)}
+
+
+def _in_words(state: DescentState) -> str:
+    sentences = []
+    for racer in state.racers:
+        first, last = losses(state.landscape.problem, state.path(racer)[[0, -1]]).tolist()
+        sentences.append(f"{RACERS[racer].title} takes the loss from {first:.3g} to {last:.3g}.")
+    return " ".join(sentences)
