@@ -182,7 +182,7 @@ def test_on_a_phone_a_finger_draws_without_scrolling_and_the_answer_is_in_sight(
 
 def test_a_lab_runs_in_one_click_and_explains_afterwards(visit, server):
     page = visit(f"{server.url}/labs")
-    choose_data(page, "XOR")
+    click(page, "XOR")
     page.get_by_text("No, never").click()
     settle(page)
     expect(page.get_by_text("A hidden layer bends the line")).to_have_count(0)
