@@ -1,4 +1,4 @@
-"""Every page's first load and its controls, in Chromium on an idle server, and the page against the command line."""
+"""Every page's controls, in Chromium on an idle server, and the page against the command line."""
 
 import io
 import subprocess
@@ -13,7 +13,7 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.timing import canvas_answer, milliseconds, next_step, open_page
 from bpnn.data.pictures import draw_strokes
-from tests.support.browser import DIGITS, FIRST_SIGHT, Server, button, click, fill, launch, upload
+from tests.support.browser import DIGITS, Server, button, click, fill, launch, upload
 from tests.support.client import mnist_query
 
 CONTROLS = {  # each page's buttons, in an order that works, with what must change
@@ -59,19 +59,6 @@ CONTROLS = {  # each page's buttons, in an order that works, with what must chan
         "[role=dialog]": ["Share"],
     },
 }
-
-
-def first_loads(browser):
-    for name, sight in FIRST_SIGHT.items():
-        with Server() as server:
-            taken = []
-            for _ in range(2):
-                page, began = browser.new_page(), time.perf_counter()
-                page.goto(f"{server.url}/{name}".removesuffix("/home"))
-                page.wait_for_selector(sight)
-                taken.append(time.perf_counter() - began)
-                page.close()
-        print(f"First load of {name}: {taken[0]:.1f} s on a cold server, {taken[1]:.1f} s on a warm one")
 
 
 def controls(browser, url):
@@ -133,7 +120,6 @@ def page_against_command_line(browser, url):
 if __name__ == "__main__":
     with sync_playwright() as playwright:
         browser = launch(playwright)
-        first_loads(browser)
         with Server() as server:
             for measure in (controls, targets, page_against_command_line):
                 measure(browser, server.url)

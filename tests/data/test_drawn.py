@@ -14,15 +14,7 @@ from bpnn.errors import InputError
 from bpnn.inference import ask
 from bpnn.storage import Model, save_model
 from bpnn.training import advance, start, train
-from tests.support.doodles import DOODLES, doodle
-
-
-def bitmap(name, rng):
-    return as_bitmap(draw_strokes(doodle(name, rng), 9))
-
-
-def drawn(names, each, rng):
-    return Drawings(classes=[{"name": name, "pictures": [bitmap(name, rng) for _ in range(each)]} for name in names])
+from tests.support.doodles import DOODLES, bitmap, drawn
 
 
 @pytest.mark.parametrize("validation", [False, True])

@@ -2,6 +2,9 @@
 
 import numpy as np
 
+from bpnn.data.drawings import Drawings, as_bitmap
+from bpnn.data.pictures import draw_strokes
+
 
 def _ring(x, y, wide, tall):
     return [(x + wide * np.cos(a), y + tall * np.sin(a)) for a in np.linspace(0, 2 * np.pi, 14)]
@@ -21,3 +24,11 @@ def doodle(name, rng):
     warp = rng.uniform(55, 95) * (np.eye(2) + rng.normal(0, 0.1, (2, 2)))
     strokes = [np.array(stroke) + rng.normal(0, 0.05, 2) for stroke in DOODLES[name]]
     return [((one + rng.normal(0, 0.04, one.shape)) @ warp + 140).clip(5, 275).tolist() for one in strokes]
+
+
+def bitmap(name, rng):
+    return as_bitmap(draw_strokes(doodle(name, rng), 9))
+
+
+def drawn(names, each, rng):
+    return Drawings(classes=[{"name": name, "pictures": [bitmap(name, rng) for _ in range(each)]} for name in names])
