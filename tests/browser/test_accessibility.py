@@ -29,29 +29,33 @@ TOO_WIDE = """() => { const { scrollWidth, clientWidth } = document.querySelecto
   return scrollWidth > clientWidth ? [`${scrollWidth} px wide`] : []; }"""
 
 
-def faults(page, size, schemes):
-    """Only contrast depends on the theme, so the second one is checked for that alone."""
+def faults(page, size, scheme):
     page.set_viewport_size(size)
+    page.emulate_media(color_scheme=scheme)
     page.wait_for_selector("[data-testid=stExpandSidebarButton]", state="attached" if size == PHONE else "detached")
+    page.wait_for_function(THEME_IS, arg=scheme)
     page.evaluate("document.querySelector('[data-testid=stMain]').scrollTo(0, 0)")
-    for scheme, rules in zip(schemes, (WCAG, ["color-contrast"]), strict=True):
-        page.emulate_media(color_scheme=scheme)
-        page.wait_for_function(THEME_IS, arg=scheme)
-        page.evaluate(AT_REST)
-        yield from (f"{scheme}, {fault}" for fault in page.evaluate(VIOLATIONS, rules))
+    page.wait_for_selector("[data-waiting]", state="detached")  # Descent opens playing, with its working dimmed
+    page.evaluate(AT_REST)
+    yield from page.evaluate(VIOLATIONS, WCAG)
     for check in (SMALL_TARGETS, WITHOUT_WORDS, TOO_WIDE):
         yield from page.evaluate(check)
 
 
 @pytest.mark.parametrize("name", PAGES)
 def test_no_view_has_a_fault(visit, server, name):
+    """Each view is seen at both sizes, one of them light and one dark. Changing either is slow, so they take turns."""
     page, found = visit(f"{server.url}/{name.replace('home', '')}"), {}
+    looks = list(
+        zip((PROJECTOR, PHONE), ("light", "dark") if list(PAGES).index(name) % 2 else ("dark", "light"), strict=True)
+    )
     for view in tour(page, name):
         settle(page)
         page.mouse.move(0, 0)
         if not page.evaluate("'axe' in window"):
             page.evaluate(AXE_SCRIPT)
-        for size, schemes in ((PHONE, ("light", "dark")), (PROJECTOR, ("dark", "light"))):
-            for fault in faults(page, size, schemes):
-                found.setdefault(" ".join(fault.split()), f"{view}, {size['width']} px")
+        for size, scheme in looks:
+            for fault in faults(page, size, scheme):
+                found.setdefault(" ".join(fault.split()), f"{view}, {size['width']} px, {scheme}")
+        looks.reverse()
     assert not found, "\n".join(f"{where}: {fault}" for fault, where in found.items())
