@@ -18,7 +18,7 @@ import psutil
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
-from benchmarks.lesson import ROLES, Student, idle_step, mixed_lesson, stepper
+from benchmarks.lesson import IN_BROWSERS, ROLES, Student, idle_step, mixed_lesson, stepper
 from benchmarks.loads import p95, spread, watching_memory
 from benchmarks.timing import open_page
 from bpnn.classroom.codes import new_secret
@@ -26,6 +26,7 @@ from bpnn.classroom.schema import answers
 from bpnn.classroom.seats import join
 from bpnn.classroom.store import Store
 from bpnn.classroom.teacher import Teacher
+from bpnn.data.defaults import default_recipe
 from bpnn.data.idx import load_mnist
 from bpnn.teaching.course.catalogue import built_in
 from bpnn.teaching.course.lesson import Choice
@@ -43,7 +44,7 @@ RUSH_SECONDS, LESSON_SECONDS = 5, 30
 STEPPERS = ROLES[:1]
 
 
-async def mixed(server, students):
+async def mixed(server, students, roles=ROLES):
     idle, process = await idle_step(server.url), psutil.Process(server.process.pid)
 
     async def lesson():
@@ -52,16 +53,20 @@ async def mixed(server, students):
         print(f"  the page process used {process.cpu_percent():.0f}% of a core")
 
     async with watching_memory(server) as memory:
-        times = await mixed_lesson(server.url, students, lesson)
-    print(f"  step at p95: {p95(times['step']) / idle:.1f}× idle ({idle * 1000:.1f} ms); peak {max(memory):.0f} MB")
-    print("  p95:", ", ".join(f"{name} {p95(some) * 1000:.0f} ms of {len(some)}" for name, some in times.items()))
+        times = await mixed_lesson(server.url, students, lesson, roles)
+    steps = times[roles[0][1].__name__]
+    print(f"  step at p95: {p95(steps) / idle:.1f}× idle ({idle * 1000:.1f} ms); peak {max(memory):.0f} MB")
+    print("  p95:", ", ".join(f"{name} {p95(some) * 1000:.0f} ms" for name, some in times.items()))
 
 
 def files_of_a_visit():
     with sync_playwright() as playwright, Server() as server:
         page = open_page(launch(playwright), f"{server.url}/calculator")
         names = page.evaluate("performance.getEntriesByType('resource').map((entry) => entry.name)")
-    return ["/calculator", *(urlsplit(name).path for name in names if name.startswith("http"))]
+    return [
+        "/calculator",
+        *(urlsplit(name).path for name in names if name.startswith("http") and "/calculator/" not in name),
+    ]
 
 
 async def timed(action):
@@ -107,7 +112,9 @@ def table_rows(seed, rows, columns):
 
 
 async def uploader(url):
-    student = Student(0, "train", link("train", TrainState(data=DataChoice(kind="table"))))
+    student = Student(
+        0, "train", link("train", TrainState(data=DataChoice(kind="table"), recipe=default_recipe("table")))
+    )
     await student.open(url)
     return student
 
@@ -182,7 +189,7 @@ class Board(Client):
     def see(self, key, text):
         if key == "results-of-class":
             words = re.sub("<.*?>", "", json.loads(text)["html"])
-            count = int(re.search(r"(\d+) of \d+ ha", words)[1])
+            count = int(re.search(r"Answered\s*(\d+)", words)[1])
             self.counted += [time.perf_counter()] * (count - len(self.counted))
 
 
@@ -212,7 +219,8 @@ async def vote(server):
 
 
 LOADS = {
-    **{f"mixed-{students}": partial(mixed, students=students) for students in (60, 120, 200, 280)},
+    **{f"mixed-{students}": partial(mixed, students=students) for students in (60, 120, 200)},
+    **{f"browsers-{students}": partial(mixed, students=students, roles=IN_BROWSERS) for students in (200, 280)},
     "rush": rush,
     "long-link": long_link,
     "one-table": partial(tables, different=False),

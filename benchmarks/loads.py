@@ -24,13 +24,13 @@ def megabytes(server):
 
 @asynccontextmanager
 async def watching_memory(server):
-    """Gives a list that gets a sample every second."""
+    """Gives a list that gets a sample every two seconds."""
     samples = []
 
     async def watch():
         while True:
             samples.append(await asyncio.to_thread(megabytes, server))
-            await asyncio.sleep(1)
+            await asyncio.sleep(2)
 
     watching = asyncio.create_task(watch())
     yield samples

@@ -192,7 +192,7 @@ def test_a_labs_prediction_stands_and_its_neurons_are_shown(visit, server):
     expect(page.get_by_text("Not quite")).to_be_visible()
     expect(page.get_by_role("radio", name="All the same thing")).to_be_disabled()
     alike, different = (
-        {*row.locator("img").evaluate_all("all => all.map(one => one.src)")}
+        {*row.locator("image").evaluate_all("all => all.map(one => one.href.baseVal)")}
         for row in page.locator(".hidden-neurons").all()
     )
     assert (len(alike), len(different)) == (1, 8)

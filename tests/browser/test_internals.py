@@ -114,6 +114,10 @@ def test_the_runtime_counts_its_tabs_and_can_run_a_session_again():
     assert all(f"self.{name}" in source for name in ("_scriptrunner", "_client_state", "request_rerun"))
 
 
+def test_the_theme_is_looked_up_through_the_function_that_we_cache():
+    assert "config.get_options_for_section(" in inspect.getsource(inspect.getmodule(AppSession))
+
+
 def test_a_component_that_is_no_widget_gets_its_data_its_width_and_its_key(visit, server):
     box = visit(f"{server.url}/calculator").locator(".st-key-box-seed")
     expect(box.locator("input")).to_have_value("1")

@@ -141,7 +141,9 @@ def test_comparing_runs_and_a_refusal_past_the_budget(visit, server):
     click(page, "Start with these settings")
     expect(page.get_by_text("is still above the tolerance")).to_be_visible()
     click(page, "Compare")
-    expect(page.locator("table.plain th")).to_have_text(["", "Hidden layers", "Training loss", "Test accuracy"])
+    expect(page.locator("table.plain th")).to_have_text(
+        ["", "Rank", "Hidden layers", "Training loss", "Training accuracy", "Test accuracy"]
+    )
 
 
 def test_photos_and_corrections_with_the_bundled_network(visit, server):

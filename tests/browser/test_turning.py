@@ -87,3 +87,21 @@ def test_arrow_keys_in_a_box_stay_there(page):
     box(page, "Layer sizes").press("ArrowRight")
     let_through(page)
     expect_step(page, 1)
+
+
+def test_a_busy_server_hears_of_steps_only_when_it_must(page):
+    def sent_after(act):
+        page.evaluate("held = []; bpnnTab.component.data.is_busy = true")
+        act()
+        page.wait_for_timeout(300)
+        return page.evaluate("held.length")
+
+    assert sent_after(button(page, "Next").dblclick) == 0
+    expect_step(page, 3)
+    assert sent_after(button(page, "Next").click) == 1  # the last of the steps that it has sent
+    let_through(page)
+    assert sent_after(button(page, "Next").click) == 0
+    page.evaluate("held = null")
+    click(page, "Share")
+    page.goto(page.locator(".share code").inner_text())
+    expect_step(page, 5)

@@ -5,12 +5,14 @@ import json
 import re
 import secrets
 import time
+from contextlib import suppress
 from urllib.parse import urlencode, urlsplit
 
 from streamlit.components.v2.bidi_component.main import _make_trigger_id
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
+from websockets.exceptions import ConnectionClosed
 
 from bpnn.data.defaults import default_recipe
 from bpnn.formats.links import Note, encode
@@ -140,8 +142,13 @@ class Client:
         while self._polls:
             self._polls.popitem()[1].cancel()
 
+    async def _until_closed(self):
+        with suppress(ConnectionClosed):  # whoever is waiting for an answer is told
+            async for raw in self._socket:
+                yield raw
+
     async def _listen(self):
-        async for raw in self._socket:
+        async for raw in self._until_closed():
             message = ForwardMsg.FromString(raw)
             if message.ref_hash:
                 message = self._kept[message.ref_hash]

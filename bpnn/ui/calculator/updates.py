@@ -1,8 +1,10 @@
 """Applying updates: the epoch table, and the loss along the way."""
 
-from functools import lru_cache, partial
+import threading
+from functools import partial
 
 import streamlit as st
+from cachetools import LRUCache, cached
 from markupsafe import Markup
 
 from bpnn.formats.text import counted
@@ -107,7 +109,7 @@ def _table(screen: CalculatorScreen) -> None:
     screen.panel("epochs", html, clicked)
 
 
-@lru_cache(maxsize=8)  # every step of the open update draws the page again
+@cached(LRUCache(8), condition=threading.Condition())  # every step draws the page again, and a class opens it at once
 def _epochs(
     problem: Problem, conventions: Conventions, start: Position, count: int, opened: int, page: int, pages: int
 ) -> Markup:

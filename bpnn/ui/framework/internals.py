@@ -8,11 +8,12 @@ import logging
 import signal
 import threading
 from collections.abc import Callable
+from functools import cache
 from itertools import count
 
 import streamlit as st
 import uvicorn
-from streamlit import runtime
+from streamlit import config, runtime
 from streamlit.elements.lib.layout_utils import LayoutConfig, Width
 from streamlit.proto.BidiComponent_pb2 import BidiComponent
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
@@ -54,6 +55,11 @@ def stop_within(seconds: int) -> None:
     if isinstance(server := getattr(signal.getsignal(signal.SIGINT), "__self__", None), uvicorn.Server):
         server.config.timeout_graceful_shutdown = seconds
         logging.getLogger("uvicorn.error").addFilter(lambda _: not server.should_exit)  # of the requests it breaks off
+
+
+def remember_the_theme() -> None:
+    """Streamlit gathers it from all its options at every click, which is a twentieth of the work."""
+    config.get_options_for_section = cache(config.get_options_for_section)
 
 
 def poll(view: Callable[[], None], every: float) -> None:

@@ -24,13 +24,14 @@ from bpnn.formats.checked import Checked
 from bpnn.formats.links import MAX_CHARACTERS, Note, State, decode, encode
 from bpnn.ui.framework.components import component
 from bpnn.ui.framework.holdings import Held, Holdings, exchange
-from bpnn.ui.framework.internals import session_id
+from bpnn.ui.framework.internals import open_tabs, session_id
 from bpnn.ui.framework.lasting import Lasting
 from bpnn.ui.framework.navigation import PAGES, base_path
 from bpnn.ui.framework.turns import give_way
 from bpnn.ui.framework.waiting import Waiting
 
 MAX_STORED_CHARACTERS = 200_000  # of one value
+BUSY_TABS = 80
 _this_thread = threading.local()
 
 
@@ -174,6 +175,7 @@ class Tab:
         if self.greeted:
             values = self.stored | {name: work.query() for name, work in self.open.items()}
             data |= {
+                "is_busy": open_tabs() >= BUSY_TABS and not PAGES[page].has_lessons,  # a lesson's goal sees each step
                 "token": self.holdings.token,
                 "values": values,
                 "writes": self.lasting.unconfirmed,

@@ -11,7 +11,7 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 MAX_KEPT = 300  # a lesson on every page asks for about 80
-STREAMLITS = ("static/", "_stcore/bidi-components/")
+STREAMLITS = ("static/", "_stcore/bidi-components/", "favicon.png")
 _TYPES = {".js": "text/javascript", ".css": "text/css"}
 
 

@@ -13,6 +13,8 @@ function waitForTheCanvas() {
   }, true);
 }
 
+const PUT_OFF_FOR = 10000;
+
 class Tab {
   constructor(base) {
     this.name = `bpnn ${base}`;
@@ -29,6 +31,9 @@ class Tab {
     });
     waitForTheCanvas();
     mendThePage();
+    for (const type of ["pointerdown", "keydown"]) {
+      addEventListener(type, ({ target, key }) => key?.startsWith("Arrow") || (key !== "Tab" && target.closest?.('[data-action^="turn "]')) || this.catchUp(), true);
+    }
     this.embedding = new URLSearchParams([...new URLSearchParams(location.search)].filter(([name]) => name.startsWith("embed")));
     this.writeAddress = takeOverTheAddress();
     this.tokenChecked = this.giveUpACopiedToken();
@@ -91,18 +96,25 @@ class Tab {
     setTriggerValue("hello", { id: data.id, token, values, handled, opens_link, lasting, secret, embedding: `${this.embedding}` });
   }
 
-  send(event) {
+  // A busy server is spared what the page can show by itself, for a few seconds or until the student does anything else.
+  send(event, canWait = false) {
     const { stored, component } = this;
     const number = (stored.outbox.at(-1)?.number ?? stored.handled) + 1;
     stored.outbox.push({ number, page: component.data.page, ...event });
     this.store();
-    if (component.data.greeted) this.flush();
+    if (canWait && component.data.is_busy) this.putOff ??= setTimeout(() => this.catchUp(), PUT_OFF_FOR);
+    else if (component.data.greeted) this.flush();
     return number;
+  }
+
+  catchUp() {
+    if (this.putOff) this.flush();
   }
 
   // Streamlit may merge quick messages into one, so each repeats the events that are still waiting.
   flush(ping = false) {
     if (ping) this.pings += 1;
+    this.putOff = clearTimeout(this.putOff);
     const { data, setStateValue } = this.component;
     setStateValue("message", { id: data.id, events: this.stored.outbox, ping: this.pings, downloaded: this.downloaded, written: this.written });
   }
