@@ -146,7 +146,7 @@ def photo(number):
 async def workbook(server):
     book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet()
-    for row in table_rows(0, 99_000, 31):
+    for row in table_rows(0, 99_000, 37):
         sheet.append(row)
     book.save(file := io.BytesIO())
     photos = list(map(photo, range(60)))

@@ -43,7 +43,7 @@ class Job:
     def goal(self) -> int:
         """The furthest that the next slice may go."""
         if self.pace is None:  # a short first slice gives everyone a point on the curve before the long ones begin
-            return self.until if self.run.updates else min(self.until, self.run.spacing)
+            return self.until if self.run.updates else min(self.until, -(-self.run.spacing // 8))
         return min(self.until, self.run.updates + max(1, round(self.pace * self.tick)))
 
     @property

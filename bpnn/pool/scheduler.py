@@ -108,10 +108,10 @@ class Pool:
                 self._active[job] = None
             self._changed.notify_all()
 
-    def wait(self, job: Job, seconds: float) -> None:
-        """Give a run a moment to finish, so that the page can show the result without another round."""
+    def wait(self, job: Job, seconds: float, updates: int = TO_THE_END) -> None:
+        """Give a run a moment to finish or get so far, so that the page can show it without another round."""
         with self._changed:
-            self._changed.wait_for(lambda: not job.running, seconds)
+            self._changed.wait_for(lambda: not job.running or job.run.updates >= updates, seconds)
 
     @property
     def load(self) -> int:

@@ -68,7 +68,8 @@ class Client:
         await self._listening
 
     def data(self, key):
-        return json.loads(self.components[key])
+        data = json.loads(self.components[key])
+        return json.loads(data["json"]) if key == "tab" else data
 
     async def go_to(self, page):
         self.page, self.query, self._page_hash, self._values = page, "", "", {}

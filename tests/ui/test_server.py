@@ -117,6 +117,6 @@ def test_pages_are_drawn_in_turn_and_one_that_waits_holds_nobody_up(monkeypatch)
         (second := threading.Thread(target=draw)).start()
         second.join(0.2)
         assert not drawn
-        turns.give_way()
-        second.join(30)
+        with turns.giving_way():
+            second.join(30)
         assert drawn == [True]

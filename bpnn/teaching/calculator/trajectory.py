@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from functools import lru_cache
 from typing import Any
 
@@ -19,6 +20,8 @@ PIECE = 1000  # updates that are sent away to be made at a time
 _KEPT = sorted({*np.geomspace(1, 10 * NEAR, 100).round().astype(int).tolist(), *range(NEAR, MAX_UPDATES + 1, NEAR)})
 
 Elsewhere = Callable[..., Any]  # calls a function with its arguments, perhaps in another process
+Tell = Callable[[str, float], None]
+Waiting = Callable[[], AbstractContextManager[Tell]]
 
 
 def _here(function: Callable[..., Any], *arguments: Any) -> Any:
@@ -27,10 +30,10 @@ def _here(function: Callable[..., Any], *arguments: Any) -> Any:
 
 class Trajectory:
     def __init__(
-        self, problem: Problem, elsewhere: Elsewhere = _here, tell: Callable[[str, float], None] = lambda *_: None
+        self, problem: Problem, elsewhere: Elsewhere = _here, waiting: Waiting = lambda: nullcontext(lambda *_: None)
     ) -> None:
-        """`tell` hears how far a long wait has got."""
-        self._tell = tell
+        """`waiting` goes around a long wait, and gives a function that hears how far it has got."""
+        self._waiting = waiting
         self.problem, self.elsewhere, learner = problem, elsewhere, Learner(problem)
         self._kept = {0: (learner.position(), learner.loss())}
         self._extending = threading.Lock()  # students who ask at once wait for one result
@@ -38,19 +41,20 @@ class Trajectory:
 
     def _after(self, updates: int) -> Position:
         if updates > max(self._kept):
-            self._extend_to(updates)
+            with self._waiting() as tell:
+                self._extend_to(updates, tell)
         if updates not in self._kept:
             nearest = self._kept[max(known for known in self._kept if known < updates)][0]
             return _positions(self.problem, nearest, updates)[updates][0]
         return self._kept[updates][0]
 
-    def _extend_to(self, updates: int) -> None:
+    def _extend_to(self, updates: int, tell: Tell) -> None:
         while (furthest := max(self._kept)) < updates:
-            self._tell(f"Update {furthest:,} of {updates:,}.", furthest / updates)
+            tell(f"Update {furthest:,} of {updates:,}.", furthest / updates)
             if self._extending.acquire(timeout=1):
                 try:
                     while (furthest := max(self._kept)) < updates:
-                        self._tell(f"Update {furthest:,} of {updates:,}.", furthest / updates)
+                        tell(f"Update {furthest:,} of {updates:,}.", furthest / updates)
                         call = _here if updates - furthest <= NEAR else self.elsewhere
                         last = min(updates, furthest + PIECE)
                         self._kept = self._kept | call(_positions, self.problem, self._kept[furthest][0], last)

@@ -7,6 +7,7 @@ other half.
 
 import base64
 import gzip
+import json
 import secrets
 import threading
 from collections import deque
@@ -27,7 +28,7 @@ from bpnn.ui.framework.holdings import Held, Holdings, exchange
 from bpnn.ui.framework.internals import open_tabs, session_id
 from bpnn.ui.framework.lasting import Lasting
 from bpnn.ui.framework.navigation import PAGES, base_path
-from bpnn.ui.framework.turns import give_way
+from bpnn.ui.framework.turns import giving_way
 from bpnn.ui.framework.waiting import Waiting
 
 MAX_STORED_CHARACTERS = 200_000  # of one value
@@ -182,7 +183,8 @@ class Tab:
                 "query": "&".join(filter(None, [link, self.embedding])),
             }
         listeners = dict.fromkeys(("on_hello_change", "on_message_change"), lambda: None)
-        component("tab", "<span></span>")(key="tab", data=data, **listeners)
+        # As one text, or Streamlit would load pandas to see whether any part is a table.
+        component("tab", "<span></span>")(key="tab", data={"json": json.dumps(data)}, **listeners)
         query = dict(parse_qsl(link))
         if self.greeted and st.query_params.to_dict() != query:  # a host that shows the app in a frame learns it so
             st.query_params.from_dict(query)
@@ -210,8 +212,14 @@ def tab() -> Tab:
     return _this_thread.tab
 
 
-def tell_progress(text: str = "", share: float | None = None) -> None:
-    give_way()
+@contextmanager
+def long_wait() -> Iterator[Callable[..., None]]:
+    """Other pages are drawn meanwhile. It gives the function by which to tell the student how things stand."""
+    with giving_way():
+        yield _tell_progress
+
+
+def _tell_progress(text: str = "", share: float | None = None) -> None:
     if (own := getattr(_this_thread, "tab", None)) and own.waiting:
         own.waiting.tell(text, share)
 

@@ -17,15 +17,11 @@ class _Turn:
     waited: float = 0.0
 
 
-_lock, _this_thread = threading.Lock(), threading.local()
+_lock, _returning, _this_thread = threading.Lock(), threading.Lock(), threading.local()
 _last: list[_Turn] = []
 
 
-@contextmanager
-def in_turn() -> Iterator[None]:
-    if getattr(_this_thread, "turn", None):
-        yield
-        return
+def _queue_up() -> None:
     own, asked = _Turn(), time.monotonic()
     with _lock:
         ahead, _last[:] = list(_last), [own]
@@ -34,17 +30,34 @@ def in_turn() -> Iterator[None]:
         other.ended.wait(LONGEST_TURN)
     own.begun.set()
     own.waited, _this_thread.turn = time.monotonic() - asked, own
+
+
+@contextmanager
+def in_turn() -> Iterator[None]:
+    if getattr(_this_thread, "turn", None):
+        yield
+        return
+    _queue_up()
     try:
         yield
     finally:
-        give_way()
+        _this_thread.turn.ended.set()
         _this_thread.turn = None
 
 
-def give_way() -> None:
-    """Before waiting for something else."""
-    if own := getattr(_this_thread, "turn", None):
-        own.ended.set()
+@contextmanager
+def giving_way() -> Iterator[None]:
+    """While waiting for something else. If many waited for one thing, they return one by one among the rest."""
+    own = getattr(_this_thread, "turn", None)
+    if not own or own.ended.is_set():
+        yield
+        return
+    own.ended.set()
+    try:
+        yield
+    finally:
+        with _returning:
+            _queue_up()
 
 
 def is_crowded() -> bool:

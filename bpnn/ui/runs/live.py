@@ -75,7 +75,7 @@ def latest_point(run: Run, job: Job) -> Point:
 
 
 def current_history(run: Run, job: Job) -> tuple[Point, ...]:
-    """With a point for where a paused or slow run stands, so that one update shows."""
-    if run.history[-1].on_curve.updates == run.updates or (job.running and not job.pace):
+    """With a point for where a paused, slow or new run stands, so that one update shows."""
+    if run.history[-1].on_curve.updates == run.updates or (job.running and not job.pace and len(run.history) > 1):
         return run.history
     return (*run.history, latest_point(run, job))

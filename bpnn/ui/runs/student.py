@@ -16,12 +16,11 @@ from bpnn.pool.job import TO_THE_END, Job
 from bpnn.pool.scheduler import Pool, Result
 from bpnn.pool.shared import SharedData
 from bpnn.storage import Model
-from bpnn.ui.framework.tab import held, tab, tell_progress
-from bpnn.ui.framework.turns import give_way
+from bpnn.ui.framework.tab import held, long_wait, tab
 from bpnn.ui.runs.experiments import DataChoice, Experiment
 from bpnn.ui.runs.tables import Uploads
 
-MAX_WORKERS = 4  # each takes about 40 MB
+MAX_WORKERS = 4  # each takes about 60 MB
 
 
 @st.cache_resource(show_spinner=False, on_release=Pool.close)
@@ -31,17 +30,17 @@ def pool() -> Pool:
 
 def in_a_worker(function: Callable[..., Result], *arguments: Any, is_long: bool = False) -> Result:
     """`is_long` is for what may take seconds. The workers are started only once something needs them."""
+    with long_wait() as tell:
 
-    def waiting(ahead: int) -> None:
-        tell_progress(f"{ahead:,} {'is' if ahead == 1 else 'are'} ahead of you." if ahead else "")
+        def waiting(ahead: int) -> None:
+            tell(f"{ahead:,} {'is' if ahead == 1 else 'are'} ahead of you." if ahead else "")
 
-    give_way()
-    return pool().call(function, *arguments, is_long=is_long, waiting=waiting)
+        return pool().call(function, *arguments, is_long=is_long, waiting=waiting)
 
 
-def wait_for(job: Job, seconds: float) -> None:
-    give_way()
-    pool().wait(job, seconds)
+def wait_for(job: Job, seconds: float, updates: int = TO_THE_END) -> None:
+    with long_wait():
+        pool().wait(job, seconds, updates)
 
 
 @cached({}, condition=threading.Condition())

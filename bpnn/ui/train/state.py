@@ -111,7 +111,8 @@ def _begun(screen: TrainScreen) -> Job:
 
 
 def start(screen: TrainScreen) -> None:
-    pool().play(_begun(screen))
+    pool().play(job := _begun(screen))
+    wait_for(job, 2, updates=1)  # in a full class the first poll is seconds away
 
 
 def start_with(screen: TrainScreen, recipe: Recipe) -> None:

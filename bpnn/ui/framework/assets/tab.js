@@ -159,5 +159,6 @@ class Tab {
 }
 
 export default function (component) {
-  (window.bpnnTab ??= new Tab(component.data.base)).update(component);
+  const data = JSON.parse(component.data.json);
+  (window.bpnnTab ??= new Tab(data.base)).update({ ...component, data });
 }
