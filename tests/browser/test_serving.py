@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 import zipfile
@@ -6,8 +7,11 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
+from bpnn.ui.calculator.state import CalculatorState
 from bpnn.ui.framework.navigation import PAGES
-from tests.support.browser import FIRST_SIGHT, ROOT, Server, button, click
+from tests.support.browser import FIRST_SIGHT, ROOT, Server, button, click, free_port, refresh
+from tests.support.client import link
+from tests.support.pool import until
 from tests.support.wire import Wire, load_whole
 
 
@@ -65,3 +69,31 @@ def test_no_process_outlives_the_server(visit, how):
     psutil.wait_procs(children, timeout=10)
     assert children
     assert not [child for child in children if child.is_running() and child.status() != psutil.STATUS_ZOMBIE]
+
+
+def test_in_a_rush_a_link_opens_and_a_refresh_keeps_the_work(visit):
+    crowded = "from bpnn.cli import main; from bpnn.ui.framework import turns; turns.CROWDED_SECONDS = -1; main()"
+    with Server(command=(sys.executable, "-c", crowded)) as server:
+        page = visit(f"{server.url}/calculator?{link('calculator', CalculatorState(step=4))}")
+        click(page, "Next")
+        refresh(page)
+        expect(page.get_by_text("Step 6 of")).to_be_visible()
+        page.close()
+    assert "Traceback" not in server.log
+
+
+@pytest.mark.skipif(os.name == "nt", reason="The stand-in for a browser is a shell command")
+def test_streamlit_run_serves_the_app_and_opens_a_browser(visit, tmp_path):
+    port, opened = free_port(), tmp_path / "opened"
+    command = [sys.executable, "-m", "streamlit", "run", "streamlit_app.py", f"--server.port={port}"]
+    settings = {"BROWSER": f"sh -c 'echo %s > {opened}'", "STREAMLIT_SERVER_HEADLESS": "false"}
+    with subprocess.Popen(command, cwd=ROOT, env=os.environ | settings) as process:
+        try:
+            until(lambda: opened.exists() and opened.read_text())
+            assert opened.read_text().strip() == f"http://127.0.0.1:{port}"
+            page = visit(f"http://127.0.0.1:{port}/train")
+            click(page, "One update")
+            expect(page.get_by_text("update 1.")).to_be_visible()
+            page.close()
+        finally:
+            process.terminate()
