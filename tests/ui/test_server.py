@@ -40,6 +40,7 @@ def test_every_file_of_the_page_comes_compressed_and_is_kept_for_good():
         names = re.findall(r'"\./(\S*\.(?:js|css))"', page.content.decode())
         assert {name.split("/")[0] for name in names} == {"static", "own"}
         assert page.headers["Cache-Control"] == "no-cache"
+        assert get(server, "/week/3/", If_None_Match=page.headers["ETag"]).status == 304
         for name in names:
             plain, packed = get(server, f"/week/3/{name}"), get(server, f"/week/3/{name}", Accept_Encoding="gzip, br")
             assert gzip.decompress(packed.content) == plain.content

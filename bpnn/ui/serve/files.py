@@ -2,6 +2,7 @@
 
 import asyncio
 import gzip
+import hashlib
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
@@ -21,6 +22,7 @@ class _File:
     content: bytes
     gzipped: bytes | None
     caching: str
+    tag: str
 
 
 def is_page(scope: Scope, base: str) -> bool:
@@ -56,7 +58,8 @@ class Files:
         is_text = type.startswith("text/") or "javascript" in type
         gzipped = await asyncio.to_thread(gzip.compress, content, mtime=0) if is_text else None
         is_hashed = name in self._own or name.startswith("static/")
-        return _File(type, content, gzipped, "public, max-age=31536000, immutable" if is_hashed else "no-cache")
+        caching = "public, max-age=31536000, immutable" if is_hashed else "no-cache"
+        return _File(type, content, gzipped, caching, f'W/"{hashlib.sha256(content).hexdigest()[:16]}"')
 
     async def _from_streamlit(self, scope: Scope) -> tuple[int, str, bytes]:
         messages: list[Message] = []
@@ -72,7 +75,9 @@ class Files:
 
 
 def _response(file: _File, asked: Headers) -> Response:
-    headers = {"Cache-Control": file.caching, "Vary": "Accept-Encoding", "X-Content-Type-Options": "nosniff"}
+    headers = {"Cache-Control": file.caching, "ETag": file.tag, "Vary": "Accept-Encoding"}
+    if asked.get("if-none-match") == file.tag:
+        return Response(None, 304, headers)
     if file.gzipped and "gzip" in asked.get("accept-encoding", ""):
         return Response(file.gzipped, headers=headers | {"Content-Encoding": "gzip"}, media_type=file.type)
     return Response(file.content, headers=headers, media_type=file.type)
