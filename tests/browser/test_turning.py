@@ -103,5 +103,5 @@ def test_a_busy_server_hears_of_steps_only_when_it_must(page):
     assert sent_after(button(page, "Next").click) == 0
     page.evaluate("held = null")
     click(page, "Share")
-    page.goto(page.locator(".share code").inner_text())
+    page.goto(page.locator(".share .link code").inner_text())
     expect_step(page, 5)
