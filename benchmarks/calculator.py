@@ -14,7 +14,7 @@ import numpy as np
 import psutil
 from playwright.sync_api import sync_playwright
 
-from benchmarks.timing import milliseconds, next_step, open_page
+from benchmarks.timing import answered_step, milliseconds, next_step, open_page
 from bpnn.formats.links import Note, encode
 from bpnn.teaching.calculator.cells import cell_fields
 from bpnn.teaching.calculator.presets import PRESETS
@@ -33,12 +33,6 @@ PROBLEMS = {
         **cell_fields((12,) * 5, True, {}, 0, 200), activations=["sigmoid"] * 4, update="batch-mean"
     ),
 }
-_UNTIL_ANSWERED = """async () => {
-  const [began, address] = [performance.now(), location.href];
-  pressed.click();
-  while (location.href === address) await new Promise(requestAnimationFrame);
-  return performance.now() - began;
-}"""
 
 
 def query(problem, **fields):
@@ -97,12 +91,6 @@ async def open_tables(url, problem):
         await asyncio.gather(*(client.open(url) for client in clients))
         await asyncio.gather(*(client.close() for client in clients))
     assert not any(client.errors for client in clients)
-
-
-def answered_step(page):
-    """Next shows its step without the server, so this waits for the address, which the answer brings."""
-    button(page, "Forward" if button(page, "Next").is_disabled() else "Next").evaluate("one => (window.pressed = one)")
-    return page.evaluate(_UNTIL_ANSWERED)
 
 
 def the_others(browser, url):

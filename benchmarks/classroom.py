@@ -15,7 +15,7 @@ from playwright.sync_api import sync_playwright
 from threadpoolctl import threadpool_limits
 
 from benchmarks.loads import p95, watching_memory
-from benchmarks.timing import canvas_answer, next_step, open_page
+from benchmarks.timing import answered_step, canvas_answer, open_page
 from bpnn.data.defaults import default_recipe
 from bpnn.data.idx import load_mnist
 from bpnn.training import train
@@ -55,7 +55,7 @@ def with_a_browser(server, seeds):
         def use(times):
             calculator.bring_to_front()
             for _ in range(3):
-                times["Calculator step"].append(next_step(calculator))
+                times["Calculator step"].append(answered_step(calculator))
                 time.sleep(0.3)
             test.bring_to_front()
             times["Canvas answer"].append(canvas_answer(test))

@@ -18,7 +18,7 @@ from tests.support.client import mnist_query
 
 CONTROLS = {  # each page's buttons, in an order that works, with what must change
     "sigmoid": {
-        ".st-key-body": ["With a neuron", "By hand", "Table for −10…10", "Where f′ comes from"],
+        ".st-key-body": ["With a neuron", "Table for −10…10", "Where f′ comes from"],
         ".legend": ["tanh"],
     },
     "calculator": {

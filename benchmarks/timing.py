@@ -19,6 +19,12 @@ _WATCH = """([event, selector]) => {
     observer.observe(document.body, { subtree: true, childList: true, attributes: true, characterData: true });
   });
 }"""
+_UNTIL_ANSWERED = """async () => {
+  const [began, address] = [performance.now(), location.href];
+  pressed.click();
+  while (location.href === address) await new Promise(requestAnimationFrame);
+  return performance.now() - began;
+}"""
 _ONE_STROKE_DIGITS = cycle([DIGITS["7"], DIGITS["0"]])
 
 
@@ -43,6 +49,12 @@ def next_step(calculator):
     if button(calculator, "Next").is_disabled():
         milliseconds(calculator, button(calculator, "Forward").click, ".step")
     return milliseconds(calculator, button(calculator, "Next").click, ".step")
+
+
+def answered_step(page):
+    """Next shows its step without the server, so this waits for the address, which the answer brings."""
+    button(page, "Forward" if button(page, "Next").is_disabled() else "Next").evaluate("one => (window.pressed = one)")
+    return page.evaluate(_UNTIL_ANSWERED)
 
 
 def canvas_answer(test):

@@ -24,7 +24,7 @@ from bpnn.teaching.calculator.working import Working
 from bpnn.teaching.notation import neuron_names, weight_places
 from bpnn.ui.calculator.steps import Update, worked
 from bpnn.ui.framework.screen import Screen
-from bpnn.ui.framework.tab import held, long_wait
+from bpnn.ui.framework.tab import held, while_waiting
 from bpnn.ui.runs.handover import Handover
 from bpnn.ui.runs.student import in_a_worker
 
@@ -89,7 +89,7 @@ def trajectory(problem: Problem) -> Trajectory:
     own = held(OpenTrajectory)
     if own.trajectory is None or own.trajectory.problem != problem:
         own.trajectory, own.stop = (
-            _IN_USE.setdefault(problem, Trajectory(problem, in_a_worker, long_wait)),
+            _IN_USE.setdefault(problem, Trajectory(problem, in_a_worker, while_waiting)),
             (0, None),
         )
     return own.trajectory

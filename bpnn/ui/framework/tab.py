@@ -213,9 +213,9 @@ def tab() -> Tab:
 
 
 @contextmanager
-def long_wait() -> Iterator[Callable[..., None]]:
+def while_waiting(is_long: bool = False) -> Iterator[Callable[..., None]]:
     """Other pages are drawn meanwhile. It gives the function by which to tell the student how things stand."""
-    with giving_way():
+    with giving_way(is_long):
         yield _tell_progress
 
 

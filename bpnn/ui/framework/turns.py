@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 LONGEST_TURN = 0.05  # seconds; after that the next one begins beside it
-CROWDED_SECONDS = 0.02
+CROWDED_SECONDS, LONG_WAIT = 0.02, 0.3
 
 
 @dataclass
@@ -46,18 +46,20 @@ def in_turn() -> Iterator[None]:
 
 
 @contextmanager
-def giving_way() -> Iterator[None]:
-    """While waiting for something else. If many waited for one thing, they return one by one among the rest."""
+def giving_way(is_long: bool = False) -> Iterator[None]:
+    """While waiting for something else. A long wait may end for many at once, so they return one by one."""
     own = getattr(_this_thread, "turn", None)
     if not own or own.ended.is_set():
         yield
         return
     own.ended.set()
+    left = time.monotonic()
     try:
         yield
     finally:
-        with _returning:
-            _queue_up()
+        if is_long or time.monotonic() - left > LONG_WAIT:
+            with _returning:
+                _queue_up()
 
 
 def is_crowded() -> bool:

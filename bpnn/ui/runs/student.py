@@ -16,7 +16,7 @@ from bpnn.pool.job import TO_THE_END, Job
 from bpnn.pool.scheduler import Pool, Result
 from bpnn.pool.shared import SharedData
 from bpnn.storage import Model
-from bpnn.ui.framework.tab import held, long_wait, tab
+from bpnn.ui.framework.tab import held, tab, while_waiting
 from bpnn.ui.runs.experiments import DataChoice, Experiment
 from bpnn.ui.runs.tables import Uploads
 
@@ -30,7 +30,7 @@ def pool() -> Pool:
 
 def in_a_worker(function: Callable[..., Result], *arguments: Any, is_long: bool = False) -> Result:
     """`is_long` is for what may take seconds. The workers are started only once something needs them."""
-    with long_wait() as tell:
+    with while_waiting(is_long) as tell:
 
         def waiting(ahead: int) -> None:
             tell(f"{ahead:,} {'is' if ahead == 1 else 'are'} ahead of you." if ahead else "")
@@ -39,7 +39,7 @@ def in_a_worker(function: Callable[..., Result], *arguments: Any, is_long: bool 
 
 
 def wait_for(job: Job, seconds: float, updates: int = TO_THE_END) -> None:
-    with long_wait():
+    with while_waiting():
         pool().wait(job, seconds, updates)
 
 
