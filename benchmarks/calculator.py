@@ -4,7 +4,6 @@ import asyncio
 import subprocess
 import sys
 import tempfile
-import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
@@ -14,7 +13,7 @@ import numpy as np
 import psutil
 from playwright.sync_api import sync_playwright
 
-from benchmarks.timing import answered_step, milliseconds, next_step, open_page
+from benchmarks.timing import answered_step, milliseconds, next_step, open_page, seconds
 from bpnn.formats.links import Note, encode
 from bpnn.teaching.calculator.cells import cell_fields
 from bpnn.teaching.calculator.presets import PRESETS
@@ -37,12 +36,6 @@ PROBLEMS = {
 
 def query(problem, **fields):
     return urlencode(encode("calculator", CalculatorState(start=problem, preset="", **fields), Note()))
-
-
-def seconds(work, *arguments, **options):
-    began = time.perf_counter()
-    work(*arguments, **options)
-    return time.perf_counter() - began
 
 
 def each_interface(browser, url):

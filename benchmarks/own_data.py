@@ -4,7 +4,6 @@ import io
 import subprocess
 import sys
 import tempfile
-import time
 from functools import partial
 from pathlib import Path
 
@@ -13,7 +12,7 @@ from PIL import Image
 from playwright.sync_api import sync_playwright
 from threadpoolctl import threadpool_limits
 
-from benchmarks.timing import milliseconds, open_page
+from benchmarks.timing import milliseconds, open_page, seconds
 from bpnn.bundled import bundled_model
 from bpnn.data.curves import Curve
 from bpnn.data.defaults import default_recipe
@@ -29,12 +28,6 @@ from tests.support.browser import DIGITS, Server, button, click, download, launc
 from tests.support.client import link
 from tests.support.desks import on_desk
 from tests.support.doodles import drawn
-
-
-def seconds(work):
-    began = time.perf_counter()
-    work()
-    return time.perf_counter() - began
 
 
 def command(*arguments):

@@ -1,5 +1,6 @@
 """Times as a user sees them: measured inside the browser, from the event to the frame that shows the change."""
 
+import time
 from itertools import cycle
 
 from tests.support.browser import DIGITS, button, draw, settle
@@ -26,6 +27,12 @@ _UNTIL_ANSWERED = """async () => {
   return performance.now() - began;
 }"""
 _ONE_STROKE_DIGITS = cycle([DIGITS["7"], DIGITS["0"]])
+
+
+def seconds(work, *arguments, **options):
+    began = time.perf_counter()
+    work(*arguments, **options)
+    return time.perf_counter() - began
 
 
 def milliseconds(page, act, changes, event="pointerup"):

@@ -76,7 +76,7 @@ def poll(view: Callable[[], None], every: float) -> None:
 
 
 def show_component(name: str, html: str, script: str, key: str, data: object, width: Width = "stretch") -> None:
-    """One that reports nothing through Streamlit. The public way makes each a widget, at five times the cost."""
+    """One that reports nothing through Streamlit. The public way makes each a widget, at several times the cost."""
     message = BidiComponent(id=f"$$ID-{name:0>32}-{key}", component_name=name, html_content=html, js_content=script)
     message.json = json.dumps(data)
     st._main._enqueue("bidi_component", message, LayoutConfig(width=width, height="content"))

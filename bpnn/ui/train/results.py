@@ -10,6 +10,7 @@ from bpnn.fitting.dataset import Dataset, Split
 from bpnn.fitting.history import SPLIT_NAMES
 from bpnn.fitting.run import Run
 from bpnn.fitting.scores import Answers
+from bpnn.formats.text import counted
 from bpnn.pool.job import Job
 from bpnn.ui.charts.curves import error_text, r2_text
 from bpnn.ui.charts.fits import predicted_against_true
@@ -76,7 +77,7 @@ def _confusions(screen: TrainScreen, run: Run, data: Dataset) -> None:
     labels, cell = judged.labels, screen.state.cell
     if cell and all(0 <= index < len(data.classes) for index in cell):
         rows = np.flatnonzero((labels == cell[0]) & (answers.winners == cell[1]))
-        count = f"{len(rows):,} {split} example{'s' * (len(rows) != 1)}"
+        count = counted(len(rows), f"{split} example")
         title = f"“{data.classes[cell[0]]}” answered as “{data.classes[cell[1]]}”: {count}"
     else:
         rows = answers.confident_mistakes(labels)
