@@ -18,7 +18,7 @@ import psutil
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
-from benchmarks.lesson import IN_BROWSERS, ROLES, Student, idle_step, mixed_lesson, stepper
+from benchmarks.lesson import ROLES, Student, idle_step, mixed_lesson, stepper
 from benchmarks.loads import p95, spread, watching_memory
 from benchmarks.timing import open_page
 from bpnn.classroom.codes import new_secret
@@ -44,7 +44,7 @@ RUSH_SECONDS, LESSON_SECONDS = 5, 30
 STEPPERS = ROLES[:1]
 
 
-async def mixed(server, students, roles=ROLES):
+async def mixed(server, students):
     idle, process = await idle_step(server.url), psutil.Process(server.process.pid)
 
     async def lesson():
@@ -53,8 +53,8 @@ async def mixed(server, students, roles=ROLES):
         print(f"  the page process used {process.cpu_percent():.0f}% of a core")
 
     async with watching_memory(server) as memory:
-        times = await mixed_lesson(server.url, students, lesson, roles)
-    steps = times[roles[0][1].__name__]
+        times = await mixed_lesson(server.url, students, lesson)
+    steps = times["step"]
     print(f"  step at p95: {p95(steps) / idle:.1f}× idle ({idle * 1000:.1f} ms); peak {max(memory):.0f} MB")
     print("  p95:", ", ".join(f"{name} {p95(some) * 1000:.0f} ms" for name, some in times.items()))
 
@@ -219,8 +219,7 @@ async def vote(server):
 
 
 LOADS = {
-    **{f"mixed-{students}": partial(mixed, students=students) for students in (60, 120, 200)},
-    **{f"browsers-{students}": partial(mixed, students=students, roles=IN_BROWSERS) for students in (200, 280)},
+    **{f"mixed-{students}": partial(mixed, students=students) for students in (60, 120, 200, 280)},
     "rush": rush,
     "long-link": long_link,
     "one-table": partial(tables, different=False),

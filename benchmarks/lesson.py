@@ -15,17 +15,10 @@ from tests.support.client import Client, link
 class Student(Client):
     def __init__(self, seed, page="calculator", query=""):
         super().__init__(page, query)
-        self.dice, self._turns, self.phase = random.Random(seed), count(), seed % 3
+        self.dice, self._turns = random.Random(seed), count()
 
     async def step(self):
         return await self.tell("stage", "turn 1" if next(self._turns) % 24 < 12 else "turn -1")
-
-    async def step_as_a_browser(self):
-        """On a busy server it sends Next three at a time, and Back at once."""
-        turn = next(self._turns) % 48
-        if turn >= 42 or not self.data("tab")["is_busy"]:
-            return await self.tell("stage", "turn -1" if turn >= 42 else "turn 1")
-        return await self.tell("stage", *["turn 1"] * 3) if turn % 3 == self.phase else None
 
     async def check(self):
         box = self.data("exercise")["html"].split("<input", 1)[1].split('name="')[1].split('"')[0]
@@ -48,7 +41,6 @@ LESSON_LINK = link("course", CourseState(lesson="forward"))
 # Of every ten students
 ROLES = [("calculator", Student.step)] * 5 + [("practice", Student.check)] * 2
 ROLES += [("test", Student.draw), ("train", Student.train), ("course", Student.turn)]
-IN_BROWSERS = [(page, Student.step_as_a_browser if page == "calculator" else action) for page, action in ROLES]
 
 
 def stepper(seed, **state):

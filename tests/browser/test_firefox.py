@@ -5,7 +5,7 @@ import pytest
 from tests.support.browser import DIGITS, Server
 from tests.support.firefox import eventually, firefox, firefox_path
 
-GREETED = "window.bpnnTab?.component.data.greeted"
+GREETED = "window.bpnnTab?.data.greeted"
 BLANK_CANVAS_READS_BLANK = """(() => { const pen = document.createElement("canvas").getContext("2d");
   return pen.getImageData(0, 0, 9, 9).data.every((value) => value === 0); })()"""
 

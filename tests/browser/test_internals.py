@@ -6,13 +6,14 @@ from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect
+from streamlit.proto.NewSession_pb2 import CustomThemeConfig
+from streamlit.runtime import app_session
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.runtime import Runtime
-from streamlit.runtime.scriptrunner import ScriptRunContext
+from streamlit.runtime.scriptrunner import ScriptRunContext, ScriptRunner
 from streamlit.runtime.uploaded_file_manager import DeletedFile, UploadedFile, UploadedFileRec
 from streamlit.runtime.websocket_session_manager import WebsocketSessionManager
-from streamlit.testing.v1 import AppTest
 
 from bpnn.ui.framework import internals
 from bpnn.ui.framework.static import ASSETS
@@ -64,7 +65,7 @@ def test_the_page_tells_whether_it_is_connected(visit, server):
     )
     refresh(page)
     page.evaluate("socket.close()")
-    page.wait_for_function("bpnnTab.pings == 1 && bpnnTab.component.data.ping == 1")
+    page.wait_for_function("bpnnTab.pings == 1 && bpnnTab.data.ping == 1")
 
 
 def test_streamlit_writes_the_address_through_the_history_that_we_took_over(visit, server):
@@ -94,18 +95,12 @@ def test_an_upload_is_freed_once_it_is_taken(monkeypatch):
     assert internals.take_upload(DeletedFile("id")) is None
 
 
-def test_each_poll_gets_a_fragment_id_of_its_own():
-    def script():
-        import streamlit as st
-        from streamlit.runtime.scriptrunner import get_script_run_ctx
-
-        from bpnn.ui.framework.internals import poll
-
-        poll(lambda: None, 1)
-        st.session_state["ids"] = set(get_script_run_ctx().fragment_storage._fragments)
-
-    app = AppTest.from_function(script)
-    assert app.run().session_state["ids"] != app.run().session_state["ids"]
+def test_the_server_runs_pages_through_the_classes_that_we_replace():
+    assert " = ScriptRunner(" in inspect.getsource(AppSession)
+    assert " = AppSession(" in inspect.getsource(WebsocketSessionManager)
+    assert "self._run_script(" in inspect.getsource(ScriptRunner)
+    assert "self._call_soon_on_event_loop(" in inspect.getsource(AppSession._on_scriptrunner_event)
+    assert "self._message_enqueued_callback()" in inspect.getsource(AppSession._enqueue_forward_msg)
 
 
 def test_the_runtime_counts_its_tabs_and_can_run_a_session_again():
@@ -114,8 +109,19 @@ def test_the_runtime_counts_its_tabs_and_can_run_a_session_again():
     assert all(f"self.{name}" in source for name in ("_scriptrunner", "_client_state", "request_rerun"))
 
 
-def test_the_theme_is_looked_up_through_the_function_that_we_cache():
-    assert "config.get_options_for_section(" in inspect.getsource(inspect.getmodule(AppSession))
+def test_the_theme_from_memory_is_the_one_that_streamlit_gathers(monkeypatch):
+    def gathered():
+        app_session._populate_theme_msg(theme := CustomThemeConfig())
+        app_session._populate_theme_msg(theme.dark, "theme.dark")
+        app_session._populate_theme_msg(theme.sidebar, "theme.sidebar")
+        return theme
+
+    own = gathered()
+    monkeypatch.setattr(app_session, "_populate_theme_msg", app_session._populate_theme_msg)
+    internals.remember_the_theme()
+    assert own.dark.primary_color
+    assert gathered() == gathered() == own
+    assert "_populate_theme_msg(" in inspect.getsource(AppSession)
 
 
 def test_a_component_that_is_no_widget_gets_its_data_its_width_and_its_key(visit, server):

@@ -89,19 +89,26 @@ def test_arrow_keys_in_a_box_stay_there(page):
     expect_step(page, 1)
 
 
-def test_a_busy_server_hears_of_steps_only_when_it_must(page):
-    def sent_after(act):
-        page.evaluate("held = []; bpnnTab.component.data.is_busy = true")
-        act()
-        page.wait_for_timeout(300)
-        return page.evaluate("held.length")
-
-    assert sent_after(button(page, "Next").dblclick) == 0
-    expect_step(page, 3)
-    assert sent_after(button(page, "Next").click) == 1  # the last of the steps that it has sent
+def test_a_step_reaches_the_rest_of_the_page_where_that_shows_it(page):
     let_through(page)
-    assert sent_after(button(page, "Next").click) == 0
-    page.evaluate("held = null")
-    click(page, "Share")
+    click(page, "Show the code")
+    click(page, "Loss")
+    expect(page.get_by_text("for the phase “Loss”")).to_be_visible()
+    click(page, "Back")
+    expect(page.get_by_text("for the phase “Forward")).to_be_visible()
+
+
+def test_a_step_takes_a_refusal_away(visit, server):
+    page = visit(f"{server.url}/calculator?v=2&s=cut")
+    expect(page.get_by_text("This link is cut off")).to_be_visible()
+    click(page, "Next")
+    expect(page.get_by_text("This link is cut off")).to_be_hidden()
+
+
+def test_steps_and_other_clicks_in_quick_succession_all_count(page):
+    for name in ("Next", "Conventions", "Next", "Next", "Whole solution", "Back", "Next", "Share"):
+        button(page, name).click()
+    let_through(page)
     page.goto(page.locator(".share .link code").inner_text())
-    expect_step(page, 5)
+    expect_step(page, 4)
+    expect(page.locator(".st-key-solution")).to_be_visible()

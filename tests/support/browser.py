@@ -114,7 +114,7 @@ def button(page, name):
     )
 
 
-_SETTLED = """() => window.bpnnTab?.component.data.greeted && !bpnnTab.stored.outbox.length
+_SETTLED = """() => window.bpnnTab?.data.greeted && !bpnnTab.stored.outbox.length
   && document.querySelector('body:not(.waiting-for-the-server) [data-test-script-state="notRunning"]')"""
 
 

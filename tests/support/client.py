@@ -16,6 +16,7 @@ from websockets.exceptions import ConnectionClosed
 
 from bpnn.data.defaults import default_recipe
 from bpnn.formats.links import Note, encode
+from bpnn.ui.framework.tab import LISTENERS
 from bpnn.ui.runs.experiments import DataChoice
 from bpnn.ui.train.state import TrainState
 
@@ -50,6 +51,7 @@ class Client:
         self.page, self.query, self.hurry, self.lasting = page, query, hurry, lasting or {}
         self.errors, self.components = [], {}  # each one's newest data, by key, as JSON
         self._page_hash, self._widgets, self._values, self._polls, self._kept = "", {}, {}, {}, {}
+        self._parts = {}  # each component's fragment, if it is in one
         self._events, self._drawn, self._file_urls = 0, asyncio.Event(), asyncio.Queue()
 
     async def open(self, url):
@@ -69,7 +71,7 @@ class Client:
 
     def data(self, key):
         data = json.loads(self.components[key])
-        return json.loads(data["json"]) if key == "tab" else data
+        return json.loads(data["json"]) if key in LISTENERS else data
 
     async def go_to(self, page):
         self.page, self.query, self._page_hash, self._values = page, "", "", {}
@@ -88,12 +90,13 @@ class Client:
         tab = self.data("tab")
         written = max((number for number, _ in tab["writes"].values()), default=0)
         message = {"id": tab["id"], "events": events, "ping": 0, "downloaded": 0, "written": written}
-        return await self.set("tab", {"message": message})
+        only_turns = all(event["name"].startswith("turn ") for event in events)
+        return await self.set("turns" if only_turns and "turns" in self._parts else "tab", {"message": message})
 
     async def set(self, key, value):
         """A component's state."""
         self._values[key] = {"id": self._widgets[key], "json_value": json.dumps(value)}
-        return await self._run(self._request())
+        return await self._run(self._request(fragment=self._parts.get(key, "")))
 
     async def upload(self, name, content):
         began, asking = time.perf_counter(), BackMsg()
@@ -115,14 +118,14 @@ class Client:
     def see(self, key, text):
         """Called whenever a component's data comes."""
 
-    def _request(self, *triggers, fragment=""):
+    def _request(self, *triggers, fragment="", is_poll=False):
         state = {"query_string": self.query, "page_name": self.page, "page_script_hash": self._page_hash}
-        state |= {"fragment_id": fragment, "is_auto_rerun": bool(fragment), "cached_message_hashes": list(self._kept)}
+        state |= {"fragment_id": fragment, "is_auto_rerun": is_poll, "cached_message_hashes": list(self._kept)}
         widgets = {"widgets": [*self._values.values(), *triggers]}
         return BackMsg(rerun_script=state | {"widget_states": widgets}).SerializeToString()
 
     async def _run(self, request):
-        """Gives the seconds until the whole page has come."""
+        """Gives the seconds until the answer has come."""
         began = time.perf_counter()
         self._drawn.clear()
         await self._socket.send(request)
@@ -137,7 +140,7 @@ class Client:
     async def _poll(self, fragment, every):
         while True:
             await asyncio.sleep(every / self.hurry)
-            await self._socket.send(self._request(fragment=fragment))
+            await self._socket.send(self._request(fragment=fragment, is_poll=True))
 
     def _stop_polling(self):
         while self._polls:
@@ -159,6 +162,7 @@ class Client:
                 case "new_session" if not message.metadata.run.fragment_ids:
                     self._session = message.new_session.initialize.session_id
                     self._stop_polling()
+                    self._parts.clear()
                 case "stop_auto_rerun":
                     for fragment in set(message.stop_auto_rerun.fragment_ids) & set(self._polls):
                         self._polls.pop(fragment).cancel()
@@ -172,11 +176,16 @@ class Client:
                 case "file_urls_response":
                     self._file_urls.put_nowait(message.file_urls_response.file_urls[0])
                 case "delta":
-                    self._note(message.delta.new_element)
-                case "script_finished" if message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY:
+                    self._note(message.delta.new_element, message.delta.fragment_id)
+                case "script_finished" if self._is_an_answer(message):
                     self._drawn.set()
 
-    def _note(self, element):
+    def _is_an_answer(self, finished):
+        if finished.script_finished == ForwardMsg.FINISHED_FRAGMENT_RUN_SUCCESSFULLY:
+            return not set(finished.metadata.run.fragment_ids) <= set(self._polls)
+        return finished.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY
+
+    def _note(self, element, fragment):
         match element.WhichOneof("type"):
             case "exception":
                 self.errors.append(element.exception.message)
@@ -188,6 +197,7 @@ class Client:
                 component = element.bidi_component
                 key = re.sub(r"^canvas-.*", "canvas", component.id.split("-", 2)[2])
                 self._widgets[key], self.components[key] = component.id, component.json
+                self._parts[key] = fragment
                 self.see(key, component.json)
 
 

@@ -111,7 +111,7 @@ def test_pages_are_drawn_in_turn_and_one_that_waits_holds_nobody_up(monkeypatch)
     drawn = []
 
     def draw():
-        with turns.in_turn(), turns.in_turn():  # as a live view within a page
+        with turns.in_turn():
             drawn.append(turns.is_crowded())
 
     with turns.in_turn():

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from itertools import combinations
 from typing import Any, Literal
 
@@ -91,6 +91,7 @@ def check_belongs(level: LevelName, problem: Problem) -> None:
         raise InputError("The problem does not belong to this level.")
 
 
+@lru_cache(maxsize=300)  # every click draws it again, and a class may have a problem each
 def level_exercise(name: LevelName, problem: Problem) -> Exercise:
     check_belongs(name, problem)
     level = LEVELS[name]

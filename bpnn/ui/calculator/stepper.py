@@ -18,9 +18,8 @@ from bpnn.ui.calculator.state import (
     shown_update,
 )
 from bpnn.ui.calculator.steps import Showing, neighbours, written
-from bpnn.ui.framework.internals import poll
 from bpnn.ui.framework.tab import held
-from bpnn.ui.framework.turning import TURNS, with_neighbours
+from bpnn.ui.framework.turning import TURNS, turn_alone, with_neighbours
 from bpnn.ui.runs.handover import tested_demo_problem
 
 PLAY_SECONDS = 2.5
@@ -98,10 +97,10 @@ def _play(screen: CalculatorScreen) -> None:
                 _turn(screen, 1)
             st.rerun()
 
-    poll(tick, PLAY_SECONDS / 2)
+    st.fragment(tick, run_every=PLAY_SECONDS / 2)()
 
 
-def stage(screen: CalculatorScreen) -> None:
+def _show_step(screen: CalculatorScreen) -> None:
     state, update, playback = screen.state, shown_update(screen.state), held(Playback)
     place = position(state, update.steps)
     playback.playing &= place < len(update.steps) - 1 or (state.guessing and not state.revealed)
@@ -116,6 +115,12 @@ def stage(screen: CalculatorScreen) -> None:
         state.preset,
         screen.note.hidden,
     )
+    html = with_neighbours(written(showing), neighbours(showing)) if screen.shows("stepper") else written(showing)
+    screen.panel("stage", html, partial(_acted, screen))
+
+
+def stage(screen: CalculatorScreen) -> None:
+    state, playback = screen.state, held(Playback)
     with st.container(key="steps"):
         if screen.shows("presets"):
             screen.bound(
@@ -129,7 +134,6 @@ def stage(screen: CalculatorScreen) -> None:
                 options=list(_EXAMPLES),
                 format_func=_EXAMPLES.get,
             )
-        html = with_neighbours(written(showing), neighbours(showing)) if screen.shows("stepper") else written(showing)
-        screen.panel("stage", html, partial(_acted, screen))
+        turn_alone(screen, partial(_show_step, screen), shows_elsewhere=playback.playing or state.view == "code")
         if playback.playing:
             _play(screen)

@@ -26,7 +26,6 @@ from bpnn.ui.course.school import ANY_NEWS, school
 from bpnn.ui.framework import library
 from bpnn.ui.framework.components import notice, panel, views
 from bpnn.ui.framework.frame import heading
-from bpnn.ui.framework.internals import poll
 from bpnn.ui.framework.screen import Screen, lazy_tabs, row
 from bpnn.ui.framework.share import RoomHost, address_for_students, qr_code
 from bpnn.ui.framework.tab import held, tab
@@ -97,7 +96,7 @@ def _live(draw: Callable[[], None]) -> None:
             notice(str(error), "warning")
 
     with st.container():
-        poll(view, POLL_SECONDS)
+        st.fragment(view, run_every=POLL_SECONDS)()
 
 
 def _code(screen: BoardScreen, teacher: Teacher, found: Class) -> None:

@@ -32,7 +32,7 @@ def _script(name: str) -> str:
     return f'const own = await import(new URL("{address(f"{name}.js")}", location));\nexport default own.default;'
 
 
-@st.cache_resource(show_spinner=False)
+@cache
 def component(name: str, html: str) -> Callable[..., Any]:
     return st.components.v2.component(f"bpnn_{name}", html=html, js=_script(name), isolate_styles=False)
 

@@ -2,7 +2,5 @@
 
 if __name__ == "__main__":  # worker processes import this file too, and must not load Streamlit
     from bpnn.ui.framework.navigation import navigation
-    from bpnn.ui.framework.turns import in_turn
 
-    with in_turn():
-        navigation().run()
+    navigation().run()

@@ -7,23 +7,28 @@ import json
 import logging
 import signal
 import threading
+from collections import deque
 from collections.abc import Callable
-from functools import cache
-from itertools import count
+from functools import cache, partial
+from typing import Any
 
 import streamlit as st
 import uvicorn
-from streamlit import config, runtime
+from streamlit import runtime
 from streamlit.elements.lib.layout_utils import LayoutConfig, Width
 from streamlit.proto.BidiComponent_pb2 import BidiComponent
+from streamlit.proto.NewSession_pb2 import CustomThemeConfig
+from streamlit.runtime import app_session, websocket_session_manager
+from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
-from streamlit.runtime.scriptrunner import add_script_run_ctx, get_script_run_ctx
+from streamlit.runtime.scriptrunner import RerunData, ScriptRunner, add_script_run_ctx, get_script_run_ctx
+from streamlit.runtime.session_manager import SessionClientDisconnectedError
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 from streamlit.runtime.websocket_session_manager import WebsocketSessionManager
 
-from bpnn.ui.framework.turns import in_turn
+from bpnn.ui.framework.turns import LONGEST_TURN, in_turn
 
-_POLLERS = count()
+_this_thread = threading.local()
 
 
 def session_id() -> str:
@@ -58,21 +63,77 @@ def stop_within(seconds: int) -> None:
 
 
 def remember_the_theme() -> None:
-    """Streamlit gathers it from all its options at every click, which is a twentieth of the work."""
-    config.get_options_for_section = cache(config.get_options_for_section)
+    """Streamlit gathers it from all its options at every click."""
+    populate = app_session._populate_theme_msg
+
+    @cache
+    def theme(section: str) -> bytes:
+        populate(message := CustomThemeConfig(), section)
+        return message.SerializeToString()
+
+    def from_memory(msg: CustomThemeConfig, section: str = "theme") -> None:
+        if theme(section):
+            msg.MergeFromString(theme(section))
+
+    app_session._populate_theme_msg = from_memory
 
 
-def poll(view: Callable[[], None], every: float) -> None:
-    """Run a view now, and again every so many seconds until the whole page is next drawn."""
+class _Session(AppSession):
+    """It keeps a run's messages until the run ends, or another thread has something to show, and sends them at once.
 
-    def in_its_turn() -> None:
+    Streamlit would pass each one on by itself, and each time the two threads would contend for Python. It would also
+    drop the unsent part of a page when a fragment's run follows closely, which leaves the page stuck.
+    """
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        self._kept: deque[Callable[[], None]] = deque()
+        super().__init__(*arguments, **options)
+
+    def _call_soon_on_event_loop(self, callback: Callable[[], None]) -> None:
+        self._kept.append(callback)
+        if getattr(_this_thread, "is_running", False):
+            _this_thread.session = self
+        else:
+            self.hand_over()
+
+    def hand_over(self) -> threading.Event:
+        """The event is set once all has been sent."""
+        super()._call_soon_on_event_loop(partial(self._send_kept, sent := threading.Event()))
+        return sent
+
+    def _send_kept(self, sent: threading.Event) -> None:
+        wake_the_runtime, self._message_enqueued_callback = self._message_enqueued_callback, None
+        try:
+            while self._kept:
+                self._kept.popleft()()
+        finally:
+            self._message_enqueued_callback = wake_the_runtime
+        instance = runtime.get_instance()
+        if info := instance._session_mgr.get_active_session_info(self.id):
+            try:
+                for message in self.flush_browser_queue():
+                    instance._send_message(info, message)
+            except SessionClientDisconnectedError:
+                instance.disconnect_session(self.id, client=info.client)
+        self._event_loop.call_soon(sent.set)  # after the task that writes them
+
+
+class _Runner(ScriptRunner):
+    def _run_script(self, rerun_data: RerunData) -> None:
         with in_turn():
-            view()
+            _this_thread.is_running = True
+            try:
+                super()._run_script(rerun_data)
+            finally:
+                _this_thread.is_running = False
+                if session := vars(_this_thread).pop("session", None):
+                    session.hand_over().wait(LONGEST_TURN)
 
-    # A fragment's id comes from its name. With the same id as before, a poll that crosses a full run on the way would
-    # make Streamlit drop that run's last messages, and the page would be stuck.
-    in_its_turn.__qualname__ += str(next(_POLLERS))
-    st.fragment(in_its_turn, run_every=every)()
+
+def run_in_turns() -> None:
+    """Each run waits for its turn, and has been sent before the next begins."""
+    vars(app_session).update(ScriptRunner=_Runner)
+    vars(websocket_session_manager).update(AppSession=_Session)
 
 
 def show_component(name: str, html: str, script: str, key: str, data: object, width: Width = "stretch") -> None:

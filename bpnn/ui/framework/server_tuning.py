@@ -44,5 +44,4 @@ def keep_quick_and_small(free: Callable[[], None]) -> None:
     if _GLIBC:
         _GLIBC.mallopt(_M_ARENA_MAX, 1)
     gc.set_threshold(10_000, 10, 10**6)  # a full collection holds up every page, so only the sweep makes one
-    sys.setswitchinterval(0.001)  # a click waits this long, again and again, behind other students' pages
     threading.Thread(target=_sweep, args=[free], daemon=True).start()

@@ -11,7 +11,7 @@ import json
 import secrets
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any, Generic
@@ -25,14 +25,14 @@ from bpnn.formats.checked import Checked
 from bpnn.formats.links import MAX_CHARACTERS, Note, State, decode, encode
 from bpnn.ui.framework.components import component
 from bpnn.ui.framework.holdings import Held, Holdings, exchange
-from bpnn.ui.framework.internals import open_tabs, session_id
+from bpnn.ui.framework.internals import session_id
 from bpnn.ui.framework.lasting import Lasting
 from bpnn.ui.framework.navigation import PAGES, base_path
 from bpnn.ui.framework.turns import giving_way
 from bpnn.ui.framework.waiting import Waiting
 
 MAX_STORED_CHARACTERS = 200_000  # of one value
-BUSY_TABS = 80
+LISTENERS = ("tab", "turns")  # a message to the first draws the page; to the second, only the panel that turns
 _this_thread = threading.local()
 
 
@@ -126,11 +126,23 @@ class Tab:
         with suppress(InputError):  # no browser of ours sends such a thing
             if sent.get("hello") and not self.greeted:
                 self._greet(_Hello.checked(sent["hello"]))
-            elif sent.get("message") and (message := _Message.checked(sent["message"])).id == self.id:
-                self.ping, self.events = message.ping, deque(e for e in message.events if e.number > self.handled)
-                self.lasting.confirm(message.written)
-                if self.download and message.downloaded == self.download["number"]:
-                    self.download = None
+                return
+            for key in LISTENERS:
+                said = (st.session_state.get(key) or {}).get("message")
+                if said and (message := _Message.checked(said)).id == self.id:
+                    self._hear(message)
+
+    def _hear(self, message: _Message) -> None:
+        """Each listener keeps its last message, so an older one can follow a newer."""
+        self.ping = max(self.ping, message.ping)
+        last = self.events[-1].number if self.events else self.handled
+        self.events.extend(event for event in message.events if event.number > last)
+        self.lasting.confirm(message.written)
+        if self.download and message.downloaded == self.download["number"]:
+            self.download = None
+
+    def waits_only_for(self, names: Container[str]) -> bool:
+        return not self.actions and all(event.name in names for event in self.events)
 
     def _greet(self, hello: _Hello) -> None:
         if hello.id != self.id:
@@ -169,25 +181,29 @@ class Tab:
             "gzipped": base64.b64encode(gzip.compress(content, 3)).decode(),
         }
 
-    def send(self, page: str) -> None:
+    def send(self, page: str, key: str = "tab") -> None:
         data = {name: getattr(self, name) for name in ("id", "greeted", "handled", "ping", "runs", "download")}
         data |= {"page": page, "pages": list(PAGES), "base": base_path(), "has_link": bool(self.link)}
         link = self.open[page].link_query()
         if self.greeted:
             values = self.stored | {name: work.query() for name, work in self.open.items()}
             data |= {
-                "is_busy": open_tabs() >= BUSY_TABS and not PAGES[page].has_lessons,  # a lesson's goal sees each step
                 "token": self.holdings.token,
                 "values": values,
                 "writes": self.lasting.unconfirmed,
                 "query": "&".join(filter(None, [link, self.embedding])),
             }
-        listeners = dict.fromkeys(("on_hello_change", "on_message_change"), lambda: None)
-        # As one text, or Streamlit would load pandas to see whether any part is a table.
-        component("tab", "<span></span>")(key="tab", data={"json": json.dumps(data)}, **listeners)
+        listen(key, data)
         query = dict(parse_qsl(link))
         if self.greeted and st.query_params.to_dict() != query:  # a host that shows the app in a frame learns it so
             st.query_params.from_dict(query)
+
+
+def listen(key: str, data: object = None) -> None:
+    """One of the components through which the browser speaks, and hears how the tab stands."""
+    callbacks = dict.fromkeys(("on_hello_change", "on_message_change"), lambda: None)
+    # As one text, or Streamlit would load pandas to see whether any part is a table.
+    component("tab", "<span></span>")(key=key, data={"listener": key, "json": json.dumps(data)}, **callbacks)
 
 
 def _link_in_address() -> dict[str, str]:

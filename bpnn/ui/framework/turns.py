@@ -34,9 +34,6 @@ def _queue_up() -> None:
 
 @contextmanager
 def in_turn() -> Iterator[None]:
-    if getattr(_this_thread, "turn", None):
-        yield
-        return
     _queue_up()
     try:
         yield

@@ -10,7 +10,7 @@ from bpnn.fitting.batches import Batches
 from bpnn.fitting.history import Point, measure
 from bpnn.fitting.run import Run
 from bpnn.pool.job import QUICKEST_TICK, Job
-from bpnn.ui.framework.internals import open_tabs, poll
+from bpnn.ui.framework.internals import open_tabs
 from bpnn.ui.runs.student import pool
 
 MOST_POLLS, FEWEST_POLLS = 30, 12  # a second, for the whole server
@@ -39,7 +39,7 @@ def live(jobs: Sequence[Job], draw: Callable[[], None], was_running: bool) -> No
         draw()
 
     if was_running:
-        poll(view, every)
+        st.fragment(view, run_every=every)()
     else:
         with st.container():  # as a fragment has, so that the charts stay in place
             draw()

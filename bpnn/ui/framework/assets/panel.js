@@ -61,7 +61,6 @@ class Neighbours {
 
   async turn() {
     const [pages, distances] = [await this.pages, this.distances()];
-    if (!pages[2 * distances.at(-1) - (distances.at(-2) ?? 0)]) window.bpnnTab.catchUp(); // one more such turn would have to wait
     const beyond = distances.findIndex((distance) => !pages[distance]);
     const page = pages[distances.slice(0, beyond < 0 ? undefined : beyond).at(-1)];
     if (page && this.root.neighbours === this) show(this.root, parsed(page));
@@ -108,7 +107,7 @@ export default function ({ data, parentElement }) {
   }
   if (isCurrent()) for (const tick of root.querySelectorAll("[type=checkbox]")) tick.checked = tick.defaultChecked;
 
-  const send = (name, text = null) => (root.sent = window.bpnnTab?.send({ panel: data.key, name, text }, root.neighbours && name.startsWith("turn ")));
+  const send = (name, text = null) => (root.sent = window.bpnnTab?.send({ panel: data.key, name, text }));
   const commit = () => {
     const box = root.typing;
     root.typing = null;

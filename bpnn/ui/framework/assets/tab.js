@@ -13,7 +13,7 @@ function waitForTheCanvas() {
   }, true);
 }
 
-const PUT_OFF_FOR = 10000;
+const listeners = {}; // by name, each as Streamlit last gave it
 
 class Tab {
   constructor(base) {
@@ -31,14 +31,11 @@ class Tab {
     });
     waitForTheCanvas();
     mendThePage();
-    for (const type of ["pointerdown", "keydown"]) {
-      addEventListener(type, ({ target, key }) => key?.startsWith("Arrow") || (key !== "Tab" && target.closest?.('[data-action^="turn "]')) || this.catchUp(), true);
-    }
     this.embedding = new URLSearchParams([...new URLSearchParams(location.search)].filter(([name]) => name.startsWith("embed")));
     this.writeAddress = takeOverTheAddress();
     this.tokenChecked = this.giveUpACopiedToken();
     this.wait(Object.keys(this.stored.values).length > 0);
-    watchTheConnection((connected) => (connected ? this.flush(true) : this.wait(true)));
+    watchTheConnection((connected) => (connected ? this.ping() : this.wait(true)));
     // Back can lead to work that a link has since replaced. Loading that entry afresh opens it as a link.
     addEventListener("popstate", ({ state }) => state?.line && state.line !== this.stored.lines[state.page] && location.reload());
     // These buttons turn into their opposite, so the second half of a double click would undo the first.
@@ -61,8 +58,9 @@ class Tab {
     document.body.classList.toggle("waiting-for-the-server", waiting);
   }
 
-  update(component) {
-    const { data } = (this.component = component);
+  update(data) {
+    if (data.id === this.data?.id && data.runs < this.data.runs) return; // the other listener has had later news
+    this.data = data;
     if (!data.greeted) return void this.greet();
     const isNew = this.greeted !== `${data.id} ${data.page}`;
     this.greeted = `${data.id} ${data.page}`;
@@ -84,7 +82,7 @@ class Tab {
   // A line is one run of work on a page. An address that is not on the stored line is a link that has been opened.
   async greet() {
     await this.tokenChecked;
-    const { stored, component: { data, setTriggerValue } } = this;
+    const { stored, data } = this;
     const opens_link = data.has_link && !this.greeted && !(history.state?.line && history.state.line === stored.lines[data.page]);
     if (opens_link) {
       delete stored.lines[data.page];
@@ -93,30 +91,26 @@ class Tab {
     const { token, values, handled } = stored;
     this.downloaded = this.written = 0;
     const [lasting, secret] = [this.keptForGood(), this.secret];
-    setTriggerValue("hello", { id: data.id, token, values, handled, opens_link, lasting, secret, embedding: `${this.embedding}` });
+    listeners.tab.setTriggerValue("hello", { id: data.id, token, values, handled, opens_link, lasting, secret, embedding: `${this.embedding}` });
   }
 
-  // A busy server is spared what the page can show by itself, for a few seconds or until the student does anything else.
-  send(event, canWait = false) {
-    const { stored, component } = this;
+  send(event) {
+    const { stored, data } = this;
     const number = (stored.outbox.at(-1)?.number ?? stored.handled) + 1;
-    stored.outbox.push({ number, page: component.data.page, ...event });
+    stored.outbox.push({ number, page: data.page, ...event });
     this.store();
-    if (canWait && component.data.is_busy) this.putOff ??= setTimeout(() => this.catchUp(), PUT_OFF_FOR);
-    else if (component.data.greeted) this.flush();
+    if (data.greeted) this.flush(stored.outbox.every(({ name }) => name.startsWith("turn ")) ? listeners.turns : undefined);
     return number;
   }
 
-  catchUp() {
-    if (this.putOff) this.flush();
+  // Streamlit may merge quick messages into one, so each repeats the events that are still waiting.
+  flush(listener = listeners.tab) {
+    listener.setStateValue("message", { id: this.data.id, events: this.stored.outbox, ping: this.pings, downloaded: this.downloaded, written: this.written });
   }
 
-  // Streamlit may merge quick messages into one, so each repeats the events that are still waiting.
-  flush(ping = false) {
-    if (ping) this.pings += 1;
-    this.putOff = clearTimeout(this.putOff);
-    const { data, setStateValue } = this.component;
-    setStateValue("message", { id: data.id, events: this.stored.outbox, ping: this.pings, downloaded: this.downloaded, written: this.written });
+  ping() {
+    this.pings += 1;
+    this.flush();
   }
 
   store() {
@@ -159,6 +153,13 @@ class Tab {
 }
 
 export default function (component) {
-  const data = JSON.parse(component.data.json);
-  (window.bpnnTab ??= new Tab(data.base)).update({ ...component, data });
+  const [name, data] = [component.data.listener, JSON.parse(component.data.json)];
+  listeners[name] = component;
+  if (data) (window.bpnnTab ??= new Tab(data.base)).update(data);
+  if (name !== "turns") return;
+  // Streamlit drops what was sent to a part of the page that has since gone.
+  return () => {
+    if (listeners.turns === component) delete listeners.turns;
+    setTimeout(() => listeners.turns || (window.bpnnTab?.stored.outbox.length && window.bpnnTab.flush()));
+  };
 }

@@ -1,0 +1,54 @@
+"""What the server sends for a run of a page, or of a part of one."""
+
+import asyncio
+
+import pytest
+
+from tests.support.browser import Server
+from tests.support.client import Client
+
+
+@pytest.fixture(scope="module")
+def server():
+    with Server() as running:
+        yield running
+    assert "Traceback" not in running.log
+
+
+def test_a_step_draws_only_its_panel_and_the_address_follows(server):
+    async def step():
+        student = Client("calculator")
+        await student.open(server.url)
+        before, student.components = student.query, {"tab": student.components["tab"]}
+        await student.tell("stage", "turn 1")
+        await student.close()
+        return before, student
+
+    before, student = asyncio.run(step())
+    assert set(student.components) == {"tab", "stage", "turns"}
+    assert "Step 2 of" in student.data("stage")["html"]
+    assert student.data("turns")["query"] == student.query != before
+
+
+def test_a_fragment_that_follows_a_whole_run_closely_takes_nothing_from_it(server):
+    class Watchful(Client):
+        def _is_an_answer(self, finished):
+            if is_whole := finished.script_finished == finished.FINISHED_SUCCESSFULLY:
+                had_a_step.append(self.components.pop("stage", None) is not None)
+            return is_whole
+
+    async def cross(student):
+        await student.open(server.url)
+        for delay in range(20):
+            close_behind = student._request(fragment=student._parts["turns"])
+            student.components.pop("stage", None)
+            whole = asyncio.create_task(student._run(student._request()))
+            await asyncio.sleep(delay / 2000)
+            await student._socket.send(close_behind)
+            await whole
+            await asyncio.sleep(0.05)
+        await student.close()
+
+    had_a_step = []
+    asyncio.run(asyncio.wait_for(cross(Watchful("calculator")), 60))
+    assert had_a_step[2:] == [True] * 20
