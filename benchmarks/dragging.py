@@ -10,6 +10,7 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.timing import open_page
 from bpnn.bundled import bundled_model
+from bpnn.data.defaults import default_recipe
 from bpnn.data.pictures import draw_strokes
 from bpnn.formats.links import Note, encode
 from bpnn.teaching.descent.landscapes import LANDSCAPES
@@ -21,14 +22,18 @@ from bpnn.ui.descent.state import DescentState
 from bpnn.ui.descent.terrain import terrain
 from bpnn.ui.perceptron import scene as perceptron
 from bpnn.ui.perceptron.state import PerceptronState
+from bpnn.ui.runs.experiments import DataChoice
 from bpnn.ui.sigmoid import scene as sigmoid
 from bpnn.ui.sigmoid.state import OTHERS, SigmoidState
 from bpnn.ui.test import disturbing
 from bpnn.ui.test.state import Disturbance, TestState
+from bpnn.ui.train.sketching import noise_frames
+from bpnn.ui.train.state import TrainState
 from tests.support.browser import DIGITS, Server, launch, settle
 from tests.support.dragging import Pointer, handle, middle, watch_traffic
 
 RING = [Point(x1=round(2 * math.cos(n), 2), x2=round(2 * math.sin(n), 2), target=n % 2) for n in range(MAX_POINTS)]
+CURVE = DataChoice.standard("curve")
 EVERYONE = {"racers": list(RACERS)}
 CASES = {  # the page, its state, and the handle to drag
     "Sigmoid, u": ("sigmoid", SigmoidState(), "u"),
@@ -44,6 +49,7 @@ CASES = {  # the page, its state, and the handle to drag
     "Descent, two minima, four racers": ("descent", DescentState(**EVERYONE).moved_to("minima", 2), "rate"),
     "Descent, one weight, four racers": ("descent", DescentState().moved_to("minima", 1).but(**EVERYONE), "start"),
     "Test, a disturbed digit": ("test", TestState(digit_from="example", view="disturb"), "degrees"),
+    "Train, a curve's noise": ("train", TrainState(data=CURVE, recipe=default_recipe("curve")), "noise"),
 }
 SEVEN = 1 - np.asarray(draw_strokes(DIGITS["7"], 20).resize((28, 28)), np.float32) / 255
 QUESTION = disturbing.Question(SEVEN, {"Bundled network": (bundled_model(), "")}, "", "", "")
@@ -52,6 +58,7 @@ DRAWING = {  # each page's HTML and frames, for a state that is new with each n
     "perceptron": lambda state, n: perceptron.drawn(state.but(rate=state.rate + n / 1000), (), None),
     "descent": lambda state, n: descent.drawn(state.but(rate=state.rate + n / 1000), ()),
     "test": lambda _, n: (QUESTION.cards(Disturbance())[0], disturbing.frames(QUESTION, Disturbance(degrees=n))),
+    "train": lambda _, n: ("", noise_frames(CURVE.curve.but(noise=n / 100))),
 }
 # A pointer that moves in every frame, as a real one does. Playwright's own waits for a reply between moves.
 _SWEEP = """async ([x, y, by]) => {

@@ -25,8 +25,10 @@ with page(
         screen, {view: name for view, name in VIEWS.items() if view != "nudge" or not working.problem.is_perceptron}
     ):
         case "numbers":
+            editor.effect(screen, working)
             editor.numbers(screen)
         case "conventions":
+            editor.effect(screen, working)
             editor.conventions(screen)
         case "nudge":
             tools.nudge(screen, working)

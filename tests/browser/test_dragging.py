@@ -2,13 +2,14 @@
 
 import re
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 from bpnn.teaching.descent.landscapes import LANDSCAPES
 from bpnn.ui.descent.terrain import terrain
 from bpnn.ui.perceptron.frames import HIDDEN, INPUTS
-from tests.support.browser import box, button, click, fill, go_to, refresh, settle
+from tests.support.browser import box, button, choose_data, click, fill, go_to, refresh, settle
 from tests.support.dragging import Pointer, handle, middle, on_plot, watch_traffic
 
 by_mouse_and_finger = pytest.mark.parametrize("phone", [False, True])
@@ -294,3 +295,34 @@ def test_the_answer_follows_a_disturbed_digit(visit, server, phone):
     assert shown() == followed
     click(page, "Put it back")
     assert shown() == upright
+
+
+@by_mouse_and_finger
+def test_a_curves_examples_follow_its_noise_in_silence(visit, server, phone):
+    def scatter():
+        """Of the examples that are drawn, about the sine."""
+        drawn = page.evaluate("document.querySelector('.st-key-inside .chart').data.find(t => t.name == 'examples')")
+        return np.subtract(drawn["y"], np.sin(drawn["x"]))
+
+    page = visit(f"{server.url}/train", phone)
+    choose_data(page, "Curve")
+    traffic = watch_traffic(page)
+    page.wait_for_selector(".st-key-inside .point")
+    still(page)
+    page.wait_for_timeout(500)
+    at_first, pointer, before, (x, y) = scatter(), Pointer(page, phone), len(traffic), middle(handle(page, "noise"))
+    pointer.press((x, y))
+    pointer.move((x + 200, y))
+    expect(box(page, "Noise")).to_have_value("0.5")
+    assert scatter() == pytest.approx(5 * at_first, abs=1e-3)
+    assert len(traffic) == before
+    pointer.release()
+    still(page)
+    assert scatter() == pytest.approx(5 * at_first, abs=1e-3)
+    expect(page.locator(".st-key-inside .scatterlayer .trace").nth(0)).to_have_css("opacity", "1")  # the residuals
+    fill(page, "Noise", "0,25")
+    refresh(page)
+    page.wait_for_selector(".st-key-inside .point")
+    assert scatter() == pytest.approx(2.5 * at_first, abs=1e-3)
+    fill(page, "Noise", "3")
+    expect(page.locator(".refused")).to_contain_text("Noise")

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from bpnn.teaching.practice.levels import LEVELS
-from tests.support.browser import DIGITS, box, button, choose_data, click, draw, settle
+from tests.support.browser import DIGITS, box, button, choose_data, click, draw, pick, settle
 
 # Whole in the window, and with nothing on top of it.
 IS_SEEN = """one => { const { left, top, right, bottom } = one.getBoundingClientRect();
@@ -163,3 +163,43 @@ def test_each_slider_is_in_view_with_its_picture(phone, name):
     for slider in reversed(sliders):
         slider.focus()
         see(slider, page.locator(".picture"))
+
+
+def test_the_calculators_three_layers_fit_the_narrowest_phone(phone):
+    page = phone("calculator")
+    see(*(page.locator(".neuron", has_text=name).locator("rect") for name in ("x1", "h1", "o1")))
+
+
+def test_a_cell_of_the_calculator_is_in_view_with_what_it_leads_to(phone):
+    page = phone("calculator")
+    pick(page, "Example", "Mazur")
+    effect = page.locator(".st-key-effect dd")
+    expect(effect).to_have_text(["0.751365070", "0.298371109", "0.291027774"])
+    for cell in reversed(page.locator(".sheet input").all()):
+        cell.focus()
+        see(cell, *effect.all())
+    cell.fill("0.5")
+    cell.press("Enter")
+    expect(effect.first).not_to_have_text("0.751365070")
+    page.get_by_label("Guess first").tap()
+    expect(effect).to_have_count(0)
+
+
+def test_a_hidden_layers_boxes_are_in_view_with_both_planes(phone):
+    page = phone("perceptron")
+    click(page, "Hidden layer")
+    table = page.locator(".told .cells").bounding_box()
+    page.get_by_test_id("stMain").evaluate("(main, by) => main.scrollBy(0, by)", table["y"] + table["height"] - 640)
+    see(*page.locator(".told input, .plot .area").all())
+
+
+def test_an_exercises_tables_stay_in_view_beside_its_boxes(phone):
+    page = phone("calculator")
+    click(page, "Make it an exercise")
+    click(page, "Open it on Practice")
+    for answer in (page.locator(".boxes input").last, page.locator(".boxes input").nth(5)):
+        answer.focus()
+        for table in page.locator(".givens .sheet").all():
+            cell = table.locator("tr").last.locator("td").first
+            cell.evaluate("one => one.closest('.givens').scrollBy(0, one.getBoundingClientRect().top - 150)")
+            see(answer, cell)

@@ -1,6 +1,7 @@
 """What the server sends for a run of a page, or of a part of one."""
 
 import asyncio
+import sys
 
 import pytest
 
@@ -10,7 +11,9 @@ from tests.support.client import Client
 
 @pytest.fixture(scope="module")
 def server():
-    with Server() as running:
+    # Streamlit's own sending is slowed, as on a busy server.
+    slowed = "from streamlit.runtime import runtime; runtime.MESSAGE_FLUSH_INTERVAL_SECS = 0.2"
+    with Server(command=(sys.executable, "-c", f"{slowed}; from bpnn.cli import main; main()")) as running:
         yield running
     assert "Traceback" not in running.log
 

@@ -14,10 +14,11 @@ from bpnn.teaching.calculator.cells import MAX_PATTERNS, cell_fields, cells, des
 from bpnn.teaching.calculator.conventions import LOSS_NAMES, RULE_NAMES, UPDATE_NAMES, Conventions
 from bpnn.teaching.calculator.pasting import typed_into
 from bpnn.teaching.calculator.problem import Problem
-from bpnn.teaching.notation import MAX_LAYERS, MAX_NEURONS, layer_letters
+from bpnn.teaching.calculator.working import Working
+from bpnn.teaching.notation import MAX_LAYERS, MAX_NEURONS, as_html, layer_letters, number
 from bpnn.ui.calculator.state import CalculatorScreen, can_undo, edit, removed_cells, start_from_here, undo
 from bpnn.ui.framework.boxes import number_box, number_field, text_box
-from bpnn.ui.framework.components import views
+from bpnn.ui.framework.components import panel, views
 from bpnn.ui.framework.screen import declared_options, row
 
 
@@ -33,6 +34,19 @@ def undo_button(screen: CalculatorScreen) -> None:
 
 def _change(screen: CalculatorScreen, field: str, value: object) -> None:
     edit(screen, screen.state.start.but(**{field: value}))
+
+
+def effect(screen: CalculatorScreen, working: Working) -> None:
+    """What the numbers lead to. Only a phone shows it."""
+    solution, whole, name = working.solution, working.solution.whole, working.names[-1][0]
+    figures = {f"Output {name}": solution.trace.y[-1].flat[0]}
+    if working.problem.is_perceptron:
+        figures["After the update"] = solution.trace_after.y[-1].flat[0]
+    else:
+        figures |= {"Loss E": whole.loss, "After the update": whole.loss_after}
+    decimals, is_exact = working.conventions.decimals, working.problem.is_perceptron
+    items = [(label, as_html(number(value, decimals, trim=is_exact)), "") for label, value in figures.items()]
+    panel("effect", Markup() if screen.state.guessing else views("shell").figures(items))
 
 
 def numbers(screen: CalculatorScreen) -> None:

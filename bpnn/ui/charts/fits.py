@@ -74,6 +74,13 @@ def fitted_curve(network: Network | None, data: Dataset, height: int, truth: Cal
     )
 
 
+def other_examples(data: Dataset) -> Figure:
+    """What changes in `fitted_curve` while a slider moves its examples. The residuals wait for the server."""
+    bare = fitted_curve(None, data, 0, None)
+    traces = {"examples": {"y": bare["traces"][0]["y"]}, "residuals": {"opacity": 0}}
+    return {"traces": traces, "layout": {"yaxis": bare["layout"]["yaxis"]}}
+
+
 @np.errstate(all="ignore")
 def neuron_parts(network: Network, data: Dataset, height: int) -> Figure:
     """What each neuron of the last hidden layer adds. With the output's bias, these add up to the curve."""

@@ -56,7 +56,7 @@ def panel(key: str, html: Markup, handled: int = 0, refused: Mapping[str, str] =
 
 def chart(key: str, figure: dict[str, Any], takes_points: bool = False) -> None:
     """One that takes points reports a click or a drag on it as the panel "points" would: as "x y x y…"."""
-    data = {**figure, "library": address("plotly.js"), "takes_points": takes_points}
+    data = {**figure, "key": key, "library": address("plotly.js"), "takes_points": takes_points}
     mount("chart", key, data, '<div class="chart" role="img"></div>')
 
 

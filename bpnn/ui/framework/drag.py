@@ -29,6 +29,7 @@ from bpnn.ui.framework.screen import Screen
 from bpnn.ui.framework.tab import tab
 
 # By slot and attribute, which may also be "text", "html" or a --property. The values broadcast against the stops.
+# A chart's key is a slot too. Its "figure" holds parts of the "layout", and of the "traces" by name.
 Tracks = dict[tuple[str, str], Any]
 
 
@@ -124,6 +125,7 @@ def draggable(
     on_release: Callable[[str, list[float]], Any],
     on_event: Callable[[str, str], Any],
     texts: Mapping[str, str] = {},
+    **options: Any,
 ) -> None:
     """A panel whose handles can be dragged. `on_release` gets a handle's name, and its stop on each axis."""
 
@@ -137,5 +139,6 @@ def draggable(
             raise InputError("That move could not be read. Try it again.") from None
         on_release(handle, numbers)
 
-    screen.panel(key, views("scenes").scene(key, tab().runs, tab().handled, packed_handles, html), heard, texts)
+    scene = views("scenes").scene(key, tab().runs, tab().handled, packed_handles, html)
+    screen.panel(key, scene, heard, texts, **options)
     mount("drag", f"drag-{key}")

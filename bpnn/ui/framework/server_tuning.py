@@ -8,6 +8,8 @@ import threading
 import time
 from collections.abc import Callable
 
+from starlette.formparsers import MultiPartParser
+
 SWEEP_SECONDS = 30
 OPEN_FILES = 10_240  # the most that macOS grants
 # Linux's usual allocator keeps many pools, and holds on to what is freed, unless it is told otherwise.
@@ -36,6 +38,11 @@ def raise_open_files() -> int:
     if 0 <= soft < wanted:
         resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
     return max(soft, wanted)
+
+
+def keep_uploads_in_memory(megabytes: int) -> None:
+    """They end up there anyway. On the way, Starlette would pass each chunk to a thread that writes it to disk."""
+    MultiPartParser.spool_max_size = megabytes * 2**20
 
 
 def keep_quick_and_small(free: Callable[[], None]) -> None:

@@ -2,22 +2,29 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 
+import numpy as np
 import streamlit as st
 
-from bpnn.data.curves import SHAPES
+from bpnn.data.curves import SHAPES, Curve
 from bpnn.data.dots import Dots
 from bpnn.data.plane import POINT_CLASSES
 from bpnn.errors import InputError
 from bpnn.fitting.batches import Batches
 from bpnn.fitting.run import Run
+from bpnn.formats.numbers import ANY_NUMBER
 from bpnn.pool.job import Job
 from bpnn.pool.shared import SharedData
+from bpnn.ui.charts.fits import other_examples
+from bpnn.ui.framework.components import views
+from bpnn.ui.framework.drag import Frame, draggable, pack
+from bpnn.ui.framework.sliders import Slider
 from bpnn.ui.runs.experiments import Experiment
 from bpnn.ui.runs.student import pool, student
 from bpnn.ui.train.state import TrainScreen, catch_up, is_outdated, reset, start, train_further
 
+NOISE = Slider.of_field(Curve, "noise", 0.05)
 ERASER = -1
 _PENS = {**{label: f"{'●◆■'[label]} {name}" for label, name in enumerate(POINT_CLASSES)}, ERASER: "Erase"}
 
@@ -28,8 +35,27 @@ def curve_controls(screen: TrainScreen) -> None:
 
     shapes = {shape: shape.capitalize() for shape in SHAPES} | {"drawn": "Draw your own"}
     screen.control(st.pills, "data.curve.shape", partial(put, "shape"), shapes, label_visibility="collapsed", wrap=True)
-    if not screen.state.data.takes_points:
-        screen.control(st.slider, "data.curve.noise", partial(put, "noise"), step=0.05, width=180)
+    if (curve := screen.state.data.curve) and not screen.state.data.takes_points:
+        _noise_slider(screen, curve, partial(put, "noise"))
+
+
+@lru_cache(maxsize=64)
+def noise_frames(curve: Curve) -> str:
+    figures = np.array([other_examples(curve.but(noise=stop).dataset()) for stop in NOISE.stops.tolist()], object)
+    return pack({NOISE.name: NOISE.handle(curve.noise, {("inside", "figure"): figures})})
+
+
+def _noise_slider(screen: TrainScreen, curve: Curve, put: Callable[[float], None]) -> None:
+    draggable(
+        screen,
+        "noise",
+        views("scenes").slider(Frame(NOISE.tracks(curve.noise)), NOISE),
+        noise_frames(curve),
+        lambda _, values: put(values[0]) if values else None,
+        lambda _, text: put(ANY_NUMBER.read(text, NOISE.label)),
+        {NOISE.name: str(curve.noise)},
+        width=328,
+    )
 
 
 def pen_controls(screen: TrainScreen) -> None:

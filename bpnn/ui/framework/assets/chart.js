@@ -87,9 +87,17 @@ export default function ({ data, parentElement }) {
   };
   const draw = () =>
     loadPlotly(data.library).then((Plotly) => {
-      const { figure, clientWidth } = chart;
-      if (clientWidth && chart.observer) Plotly.react(chart, figure.data, { ...figure.layout, width: clientWidth }, figure.config);
+      const { figure, clientWidth, leader } = chart;
+      const { traces, layout } = (leader?.isConnected && chart.changes) || {};
+      const shown = figure.data.map((trace) => ({ ...trace, ...traces?.[trace.name] }));
+      if (clientWidth && chart.observer) Plotly.react(chart, shown, { ...figure.layout, ...structuredClone(layout), width: clientWidth }, figure.config);
     });
+  // While a slider of drag.js is moved, its frame lies over whatever the server sends.
+  chart.follow = (leader, figures) => {
+    if (chart.changes === figures[data.key]) return;
+    Object.assign(chart, { leader, changes: figures[data.key] });
+    draw();
+  };
   if (chart.observer) draw();
   else (chart.observer = new ResizeObserver(draw)).observe(chart);
   return () => {

@@ -67,6 +67,7 @@ class Scene {
     while (this.undo.length) this.undo.pop()();
     const all = (selector) => document.querySelectorAll(selector);
     const put = (element, name, value) => this.undo.push(write(element, name, value));
+    const figures = {};
     for (const move of this.moves) {
       const handle = this.handles[move.name];
       if (!handle || !move.place) continue;
@@ -75,6 +76,7 @@ class Scene {
       const stale = new Set(all(".exact"));
       for (const [slot, name, shape, values] of handle.tracks) {
         const value = values[shape.reduce((index, size, n) => index * size + Math.min(at[n], size - 1), 0)];
+        if (name === "figure") figures[slot] = value;
         for (const element of all(`[data-slot="${slot}"]`)) {
           put(element, name, value);
           stale.delete(element);
@@ -88,6 +90,7 @@ class Scene {
       for (const element of stale) put(element, "data-waiting", "");
       put(this.root, "data-moving", move === this.playing ? "by itself" : "by hand");
     }
+    for (const chart of all(".chart")) chart.follow?.(this.root, figures);
   }
 
   begin(name, place) {
