@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from markupsafe import Markup, escape
 
@@ -30,6 +31,7 @@ def _spots(sizes: Sequence[int], height: float, margin: float, top: float, pitch
     return layers
 
 
+@lru_cache(maxsize=4000)  # a live view draws the same lines several times a second
 def _ends(start: Spot, end: Spot) -> str:
     return f'x1="{start[0]}%" y1="{start[1]}" x2="{end[0]}%" y2="{end[1]}"'
 

@@ -17,7 +17,7 @@ from bpnn.ui.framework import components, static
 from bpnn.ui.framework.holdings import free_the_abandoned
 from bpnn.ui.framework.internals import remember_the_theme, run_in_turns, stop_within
 from bpnn.ui.framework.navigation import base_path
-from bpnn.ui.framework.server_tuning import keep_quick_and_small, keep_uploads_in_memory, raise_open_files
+from bpnn.ui.framework.server_tuning import keep_quick_and_small, raise_open_files
 from bpnn.ui.serve import own_url
 from bpnn.ui.serve.files import Files
 from bpnn.ui.serve.seats import Seats, most_students
@@ -47,7 +47,6 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     await asyncio.to_thread(_load_every_page)
     remember_the_theme()
     run_in_turns()
-    keep_uploads_in_memory(st.get_option("server.maxUploadSize"))
     keep_quick_and_small(free_the_abandoned)
     if not st.get_option("server.headless"):
         address = own_url(st.get_option("server.address") or "", st.get_option("server.port"), base_path())

@@ -8,8 +8,6 @@ import threading
 import time
 from collections.abc import Callable
 
-from starlette.formparsers import MultiPartParser
-
 SWEEP_SECONDS = 30
 OPEN_FILES = 10_240  # the most that macOS grants
 # Linux's usual allocator keeps many pools, and holds on to what is freed, unless it is told otherwise.
@@ -40,15 +38,11 @@ def raise_open_files() -> int:
     return max(soft, wanted)
 
 
-def keep_uploads_in_memory(megabytes: int) -> None:
-    """They end up there anyway. On the way, Starlette would pass each chunk to a thread that writes it to disk."""
-    MultiPartParser.spool_max_size = megabytes * 2**20
-
-
 def keep_quick_and_small(free: Callable[[], None]) -> None:
     """`free` is called before each sweep, to let go of what is no longer needed."""
     gc.freeze()  # what is loaded by now stays for good, so no collection need look at it
     if _GLIBC:
         _GLIBC.mallopt(_M_ARENA_MAX, 1)
     gc.set_threshold(10_000, 10, 10**6)  # a full collection holds up every page, so only the sweep makes one
+    sys.setswitchinterval(0.001)  # while a page is drawn, the event loop waits this long for each chunk of an upload
     threading.Thread(target=_sweep, args=[free], daemon=True).start()

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
+from weakref import WeakValueDictionary
 
 import streamlit as st
 from cachetools import LRUCache, cached
@@ -21,6 +22,8 @@ from bpnn.ui.runs.experiments import DataChoice, Experiment
 from bpnn.ui.runs.tables import Uploads
 
 MAX_WORKERS = 4  # each takes about 60 MB
+_TABLES_IN_USE: WeakValueDictionary[DataChoice, SharedData] = WeakValueDictionary()  # a class on one file holds it once
+_SHARING = threading.Lock()
 
 
 @st.cache_resource(show_spinner=False, on_release=Pool.close)
@@ -73,7 +76,9 @@ class Student:
     def _table_data(self, choice: DataChoice) -> SharedData:
         if self.encoded and self.encoded.key == choice:
             return self.encoded
-        self.encoded = SharedData(choice, self.uploads.dataset(choice.table))
+        dataset = self.uploads.dataset(choice.table)  # refuses a student who has only the link, and not the file
+        with _SHARING:
+            self.encoded = _TABLES_IN_USE.get(choice) or _TABLES_IN_USE.setdefault(choice, SharedData(choice, dataset))
         return self.encoded
 
     def job(self, choice: DataChoice, recipe: Recipe) -> Job:

@@ -21,7 +21,7 @@ from bpnn.formats.archives import MB
 from bpnn.formats.text import counted
 from bpnn.ui.framework.components import notice, views
 from bpnn.ui.framework.screen import row
-from bpnn.ui.framework.tab import held
+from bpnn.ui.framework.tab import held, while_waiting
 from bpnn.ui.runs.experiments import DataChoice
 from bpnn.ui.runs.student import student
 from bpnn.ui.runs.tables import Preview, TableFile
@@ -71,6 +71,7 @@ def _overrule(screen: TrainScreen, **changes: Any) -> None:
         _use(screen, preview)
 
 
+@while_waiting(is_long=True)  # hashing and copying megabytes would hold up the other pages too
 def _take_table(screen: TrainScreen, name: str, content: bytes) -> None:
     uploads, file = student().uploads, TableFile(name=name[-100:], digest=hashlib.sha256(content).hexdigest()[:32])
     if file.digest not in uploads.contents and any(
