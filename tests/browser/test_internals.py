@@ -128,3 +128,10 @@ def test_a_component_that_is_no_widget_gets_its_data_its_width_and_its_key(visit
     box = visit(f"{server.url}/calculator").locator(".st-key-box-seed")
     expect(box.locator("input")).to_have_value("1")
     assert 100 < box.bounding_box()["width"] <= 150
+
+
+def test_a_component_that_is_no_widget_is_heard_by_its_trigger_and_by_its_state(visit, server):
+    page = visit(f"{server.url}/sigmoid")
+    page.wait_for_function("bpnnTab.data.greeted")
+    page.evaluate("bpnnTab.ping()")
+    page.wait_for_function("bpnnTab.data.ping == 1")

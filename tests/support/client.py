@@ -71,7 +71,7 @@ class Client:
 
     def data(self, key):
         data = json.loads(self.components[key])
-        return json.loads(data["json"]) if key in LISTENERS else data
+        return data["tab"] if key in LISTENERS else data
 
     async def go_to(self, page):
         self.page, self.query, self._page_hash, self._values = page, "", "", {}

@@ -4,6 +4,7 @@ import asyncio
 import sys
 
 import pytest
+from streamlit.components.v2.bidi_component.main import _make_trigger_id
 
 from tests.support.browser import Server
 from tests.support.client import Client
@@ -55,3 +56,18 @@ def test_a_fragment_that_follows_a_whole_run_closely_takes_nothing_from_it(serve
     had_a_step = []
     asyncio.run(asyncio.wait_for(cross(Watchful("calculator")), 60))
     assert had_a_step[2:] == [True] * 20
+
+
+@pytest.mark.parametrize("garbled", ["", "{", "7", "[1]", '{"message": 7}', '{"message": {"id": []}}'])
+def test_a_garbled_message_is_passed_over_and_the_next_is_heard(server, garbled):
+    async def garble(student):
+        await student.open(server.url)
+        state, triggers = student._widgets["tab"], _make_trigger_id(student._widgets["tab"], "events")
+        said = {"id": state, "json_value": garbled}, {"id": triggers, "json_trigger_value": garbled}
+        await student._run(student._request(*said))
+        await student.tell("stage", "turn 1")
+        await student.close()
+
+    asyncio.run(asyncio.wait_for(garble(student := Client("calculator")), 60))
+    assert not student.errors
+    assert "Step 2 of" in student.data("stage")["html"]

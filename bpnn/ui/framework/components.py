@@ -1,6 +1,6 @@
 """Our own browser components, and the HTML views that they show."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -30,11 +30,6 @@ def load_views() -> None:
 def _script(name: str) -> str:
     """Streamlit repeats a component's script in every message, so that one only fetches the real one."""
     return f'const own = await import(new URL("{address(f"{name}.js")}", location));\nexport default own.default;'
-
-
-@cache
-def component(name: str, html: str) -> Callable[..., Any]:
-    return st.components.v2.component(f"bpnn_{name}", html=html, js=_script(name), isolate_styles=False)
 
 
 def mount(name: str, key: str, data: Mapping[str, Any] = {}, html: str = "<span></span>", **options: Any) -> None:

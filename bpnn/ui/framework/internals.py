@@ -9,12 +9,14 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, partial
 from typing import Any
 
 import streamlit as st
 import uvicorn
 from streamlit import runtime
+from streamlit.components.v2.bidi_component.main import _make_trigger_id
 from streamlit.elements.lib.layout_utils import LayoutConfig, Width
 from streamlit.proto.BidiComponent_pb2 import BidiComponent
 from streamlit.proto.NewSession_pb2 import CustomThemeConfig
@@ -23,6 +25,7 @@ from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import RerunData, ScriptRunner, add_script_run_ctx, get_script_run_ctx
 from streamlit.runtime.session_manager import SessionClientDisconnectedError
+from streamlit.runtime.state.session_state import Serialized
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 from streamlit.runtime.websocket_session_manager import WebsocketSessionManager
 
@@ -136,11 +139,29 @@ def run_in_turns() -> None:
     vars(websocket_session_manager).update(AppSession=_Session)
 
 
+def _component_id(name: str, key: str) -> str:
+    return f"$$ID-{name:0>32}-{key}"
+
+
 def show_component(name: str, html: str, script: str, key: str, data: object, width: Width = "stretch") -> None:
-    """One that reports nothing through Streamlit. The public way makes each a widget, at several times the cost."""
-    message = BidiComponent(id=f"$$ID-{name:0>32}-{key}", component_name=name, html_content=html, js_content=script)
+    """The public way makes each one a widget, at several times the cost."""
+    message = BidiComponent(id=_component_id(name, key), component_name=name, html_content=html, js_content=script)
     message.json = json.dumps(data)
     st._main._enqueue("bidi_component", message, LayoutConfig(width=width, height="content"))
+
+
+def said_by(name: str, key: str) -> dict[str, Any]:
+    """The state and the triggers of a component, by name, as they came with the request for this run."""
+    context, id = get_script_run_ctx(), _component_id(name, key)
+    states = context.session_state._state._new_widget_state.states if context else {}
+    state, triggers = states.get(id), states.get(_make_trigger_id(id, "events"))
+    said: dict[str, Any] = {}
+    with suppress(ValueError, TypeError, KeyError):  # no browser of ours sends such a thing
+        if isinstance(state, Serialized):
+            said.update(json.loads(state.value.json_value))
+        if isinstance(triggers, Serialized):
+            said.update({each["event"]: each["value"] for each in json.loads(triggers.value.json_trigger_value)})
+    return said
 
 
 def run_again(session: str) -> None:

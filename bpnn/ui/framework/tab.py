@@ -7,7 +7,6 @@ other half.
 
 import base64
 import gzip
-import json
 import secrets
 import threading
 from collections import deque
@@ -23,9 +22,9 @@ from pydantic import Field
 from bpnn.errors import InputError
 from bpnn.formats.checked import Checked
 from bpnn.formats.links import MAX_CHARACTERS, Note, State, decode, encode
-from bpnn.ui.framework.components import component
+from bpnn.ui.framework.components import mount
 from bpnn.ui.framework.holdings import Held, Holdings, exchange
-from bpnn.ui.framework.internals import session_id
+from bpnn.ui.framework.internals import said_by, session_id
 from bpnn.ui.framework.lasting import Lasting
 from bpnn.ui.framework.navigation import PAGES, base_path
 from bpnn.ui.framework.turns import giving_way
@@ -122,14 +121,12 @@ class Tab:
 
     def receive(self) -> None:
         self.runs += 1
-        sent = st.session_state.get("tab") or {}
+        sent = [said_by("tab", key) for key in LISTENERS]
         with suppress(InputError):  # no browser of ours sends such a thing
-            if sent.get("hello") and not self.greeted:
-                self._greet(_Hello.checked(sent["hello"]))
-                return
-            for key in LISTENERS:
-                said = (st.session_state.get(key) or {}).get("message")
-                if said and (message := _Message.checked(said)).id == self.id:
+            for said in sent:
+                if said.get("hello") and not self.greeted:
+                    return self._greet(_Hello.checked(said["hello"]))
+                if said.get("message") and (message := _Message.checked(said["message"])).id == self.id:
                     self._hear(message)
 
     def _hear(self, message: _Message) -> None:
@@ -201,9 +198,7 @@ class Tab:
 
 def listen(key: str, data: object = None) -> None:
     """One of the components through which the browser speaks, and hears how the tab stands."""
-    callbacks = dict.fromkeys(("on_hello_change", "on_message_change"), lambda: None)
-    # As one text, or Streamlit would load pandas to see whether any part is a table.
-    component("tab", "<span></span>")(key=key, data={"listener": key, "json": json.dumps(data)}, **callbacks)
+    mount("tab", key, {"listener": key, "tab": data})
 
 
 def _link_in_address() -> dict[str, str]:

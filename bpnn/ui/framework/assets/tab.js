@@ -153,7 +153,7 @@ class Tab {
 }
 
 export default function (component) {
-  const [name, data] = [component.data.listener, JSON.parse(component.data.json)];
+  const { listener: name, tab: data } = component.data;
   listeners[name] = component;
   if (data) (window.bpnnTab ??= new Tab(data.base)).update(data);
   if (name !== "turns") return;
