@@ -8,13 +8,16 @@ import socket
 import sys
 import threading
 from http.client import HTTPConnection
+from unittest.mock import Mock
 
 import pytest
+from streamlit.runtime import Runtime
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from bpnn.errors import InputError
 from bpnn.ui.framework import turns
+from bpnn.ui.framework.internals import run_again
 from bpnn.ui.runs.experiments import DataChoice
 from bpnn.ui.serve.seats import most_students
 from bpnn.ui.train.state import TrainState
@@ -104,6 +107,14 @@ def test_ctrl_c_ends_the_server_while_an_upload_is_stalled():
     with Server() as server:
         asyncio.run(stall_and_stop())
     assert "Traceback" not in server.log
+
+
+def test_the_watch_over_a_class_may_outlive_the_server(monkeypatch):
+    (loop := asyncio.new_event_loop()).close()
+    stopped = Mock(**{"_get_async_objs.return_value.eventloop": loop})
+    monkeypatch.setattr(Runtime, "_instance", stopped)
+    run_again("a student's tab")  # an error here would be printed after Ctrl-C
+    stopped._get_async_objs.assert_called_once()
 
 
 def test_pages_are_drawn_in_turn_and_one_that_waits_holds_nobody_up(monkeypatch):

@@ -177,7 +177,8 @@ def run_again(session: str) -> None:
     if runtime.exists():
         instance = runtime.get_instance()
         loop = instance._get_async_objs().eventloop
-        loop.call_soon_threadsafe(when_idle)
+        with suppress(RuntimeError):  # after Ctrl-C the loop is closed
+            loop.call_soon_threadsafe(when_idle)
 
 
 def without_yielding(draw: Callable[[], object]) -> None:
