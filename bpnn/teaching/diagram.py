@@ -109,7 +109,8 @@ def labelled_diagram(
 
 def _pill(name: str, spot: Spot, texts: Sequence[str], is_lit: bool, is_given: bool) -> str:
     value, note, caption = texts
-    button = f' data-action="{name}" tabindex="0" role="button" aria-label="Neuron {name}"'
+    spoken = escape(f"Neuron {name} {value} {note}".strip())
+    button = f' data-action="{name}" tabindex="0" role="button" aria-label="{spoken}"'
     return (
         f'<svg x="{spot[0]}%" y="{spot[1]}" class="neuron{" lit" if is_lit else ""}">'
         f"<g{'' if is_given else button}>"

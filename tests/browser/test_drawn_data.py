@@ -65,11 +65,11 @@ def test_a_curve_is_drawn_by_thumb_from_nothing(visit, server):
 def test_own_classes_are_drawn_trained_tested_and_saved(visit, server):
     page, rng = visit(f"{server.url}/train"), np.random.default_rng(0)
     choose_data(page, "Your drawings")
-    page.get_by_label("Add the drawing to Cat").click()
+    page.get_by_label("Add it here, to Cat").click()
     expect(page.get_by_role("alert")).to_contain_text("Draw something")
     for count, (name, shape) in enumerate([("Cat", "cat"), ("Not cat", "house")] * 2, 1):
         draw(page, doodle(shape, rng))
-        page.get_by_label(f"Add the drawing to {name}").click()
+        page.get_by_label(f"Add it here, to {name}").click()
         expect(page.locator(".drawn-classes img")).to_have_count(count)
         page.wait_for_timeout(400)
     page.get_by_label("Remove drawing 1 of Cat").dblclick()

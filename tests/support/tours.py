@@ -37,7 +37,7 @@ def train(page):
         yield data
     choose_data(page, "Your drawings")
     draw(page, doodle("cat", np.random.default_rng(0)))
-    page.get_by_label("Add the drawing to Cat").click()
+    page.get_by_label("Add it here, to Cat").click()
     expect(page.locator(".drawn-classes img")).to_have_count(1)
     yield "drawings"
     choose_data(page, "Your table")
