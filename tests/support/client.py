@@ -51,6 +51,7 @@ class Client:
         self.page, self.query, self.hurry, self.lasting = page, query, hurry, lasting or {}
         self.errors, self.components = [], {}  # each one's newest data, by key, as JSON
         self._page_hash, self._widgets, self._values, self._polls, self._kept = "", {}, {}, {}, {}
+        self.repeats = 0  # messages that came as a hash alone
         self._parts = {}  # each component's fragment, if it is in one
         self._events, self._drawn, self._file_urls = 0, asyncio.Event(), asyncio.Queue()
 
@@ -156,6 +157,7 @@ class Client:
             message = ForwardMsg.FromString(raw)
             if message.ref_hash:
                 message = self._kept[message.ref_hash]
+                self.repeats += 1
             elif message.metadata.cacheable and len(self._kept) < 10:
                 self._kept[message.hash] = message
             match message.WhichOneof("type"):

@@ -71,3 +71,21 @@ def test_a_garbled_message_is_passed_over_and_the_next_is_heard(server, garbled)
     asyncio.run(asyncio.wait_for(garble(student := Client("calculator")), 60))
     assert not student.errors
     assert "Step 2 of" in student.data("stage")["html"]
+
+
+def test_only_what_a_browser_has_and_still_shows_is_sent_as_a_hash(server):
+    """This client names all that it was ever sent, as a browser's request can just before the browser forgets."""
+
+    async def repeats(student):
+        await student.open(server.url)
+        counts = []
+        for page in ("calculator", "sigmoid", "calculator"):
+            student.repeats = 0
+            await student.go_to(page)
+            counts.append(student.repeats)
+        student._kept.clear()  # as if the messages were lost with a connection
+        await student.go_to("calculator")
+        await student.close()
+        return [*counts, student.repeats]
+
+    assert asyncio.run(repeats(Client("calculator"))) == [2, 0, 0, 0]

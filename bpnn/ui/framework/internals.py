@@ -19,9 +19,12 @@ from streamlit import runtime
 from streamlit.components.v2.bidi_component.main import _make_trigger_id
 from streamlit.elements.lib.layout_utils import LayoutConfig, Width
 from streamlit.proto.BidiComponent_pb2 import BidiComponent
+from streamlit.proto.ClientState_pb2 import ClientState
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.NewSession_pb2 import CustomThemeConfig
 from streamlit.runtime import app_session, websocket_session_manager
 from streamlit.runtime.app_session import AppSession
+from streamlit.runtime.forward_msg_cache import create_reference_msg
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import RerunData, ScriptRunner, add_script_run_ctx, get_script_run_ctx
 from streamlit.runtime.session_manager import SessionClientDisconnectedError
@@ -81,6 +84,27 @@ def remember_the_theme() -> None:
     app_session._populate_theme_msg = from_memory
 
 
+class _Repeats:
+    """A large message that the browser still has is sent as its hash alone.
+
+    Streamlit takes a request's word for that. But a run that was under way can make the browser forget the message,
+    and a hash that it does not know kills the page. What is on show is never forgotten, so only that is trusted.
+    """
+
+    def __init__(self) -> None:
+        self.claimed: set[str] = set()
+        self._on_show: dict[str, str] = {}  # each hash's fragment
+        self._sure: set[str] = set()
+
+    def shortened(self, message: ForwardMsg) -> ForwardMsg:
+        if message.HasField("new_session"):  # a run begins
+            self._sure, redrawn = self.claimed & self._on_show.keys(), message.metadata.run.fragment_ids
+            self._on_show = {one: part for one, part in self._on_show.items() if redrawn and part not in redrawn}
+        elif message.metadata.cacheable:
+            self._on_show[message.hash] = message.delta.fragment_id
+        return create_reference_msg(message) if message.hash in self._sure else message
+
+
 class _Session(AppSession):
     """It keeps a run's messages until the run ends, or another thread has something to show, and sends them at once.
 
@@ -90,7 +114,17 @@ class _Session(AppSession):
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         self._kept: deque[Callable[[], None]] = deque()
+        self._repeats = _Repeats()
         super().__init__(*arguments, **options)
+
+    def request_rerun(self, client_state: ClientState | None) -> None:
+        if client_state and client_state is not self._client_state:
+            self._repeats.claimed = set(client_state.cached_message_hashes)
+            client_state.ClearField("cached_message_hashes")
+        super().request_rerun(client_state)
+
+    def flush_browser_queue(self) -> list[ForwardMsg]:
+        return [self._repeats.shortened(message) for message in super().flush_browser_queue()]
 
     def _call_soon_on_event_loop(self, callback: Callable[[], None]) -> None:
         self._kept.append(callback)
