@@ -55,15 +55,22 @@ class Client:
         self._parts = {}  # each component's fragment, if it is in one
         self._events, self._drawn, self._file_urls = 0, asyncio.Event(), asyncio.Queue()
 
-    async def open(self, url):
+    async def connect(self, url):
         self.url, self._xsrf = url, secrets.token_hex(16)
         self._socket = await connect(f"ws{url[4:]}/_stcore/stream", subprotocols=["streamlit"], max_size=None)
         self._listening = asyncio.create_task(self._listen())
         await self._run(self._request())
-        said = {"id": self.data("tab")["id"], "token": "", "values": {}, "handled": 0, "opens_link": True}
+
+    def greeting(self, **stored):
+        """`stored` is each page's work, as a link."""
+        said = {"id": self.data("tab")["id"], "token": "", "values": stored, "handled": 0, "opens_link": not stored}
         hello = [{"event": "hello", "value": said | {"embedding": "", "lasting": self.lasting}}]
         trigger = _make_trigger_id(self._widgets["tab"], "events")
-        await self._run(self._request({"id": trigger, "json_trigger_value": json.dumps(hello)}))
+        return self._request({"id": trigger, "json_trigger_value": json.dumps(hello)})
+
+    async def open(self, url):
+        await self.connect(url)
+        await self._run(self.greeting())
 
     async def close(self):
         self._stop_polling()

@@ -140,7 +140,15 @@ class Screen(Work[State]):
             options = {"required": True, "default": value} | options
         else:
             options["value"] = value
-        widget(key=name, on_change=self._queue(on_change, name), **options)
+
+        def changed(new: Any) -> None:
+            """Streamlit also calls it a change when a message on its way repeats a widget that has since gone."""
+            nonlocal value
+            if new != value:
+                value = new
+                on_change(new)
+
+        widget(key=name, on_change=self._queue(changed, name), **options)
 
     def field(self, path: str) -> tuple[Any, dict[str, Any]]:
         """The value of a field of the state, such as "recipe.rate", and its label, help and bounds."""

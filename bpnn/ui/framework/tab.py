@@ -88,6 +88,7 @@ class Tab:
     link: tuple[str, dict[str, str]] | None  # the page that the session began on, and the link in its address
     id: str = field(default_factory=lambda: secrets.token_hex(8))
     greeted: bool = False
+    is_listening: bool = False  # once the greeted work is drawn, and its handlers known; the browser then repeats
     embedding: str = ""  # the address's ?embed=…, which Streamlit keeps from us
     stored: dict[str, str] = field(default_factory=dict)  # as it came from the browser
     open: dict[str, Work[Any]] = field(default_factory=dict)
@@ -126,11 +127,13 @@ class Tab:
             for said in sent:
                 if said.get("hello") and not self.greeted:
                     return self._greet(_Hello.checked(said["hello"]))
-                if said.get("message") and (message := _Message.checked(said["message"])).id == self.id:
-                    self._hear(message)
+                if self.is_listening and said.get("message"):
+                    self._hear(_Message.checked(said["message"]))
 
     def _hear(self, message: _Message) -> None:
         """Each listener keeps its last message, so an older one can follow a newer."""
+        if message.id != self.id:
+            return
         self.ping = max(self.ping, message.ping)
         last = self.events[-1].number if self.events else self.handled
         self.events.extend(event for event in message.events if event.number > last)
@@ -183,6 +186,7 @@ class Tab:
         data |= {"page": page, "pages": list(PAGES), "base": base_path(), "has_link": bool(self.link)}
         link = self.open[page].link_query()
         if self.greeted:
+            self.is_listening = True
             values = self.stored | {name: work.query() for name, work in self.open.items()}
             data |= {
                 "token": self.holdings.token,
