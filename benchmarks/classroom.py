@@ -32,7 +32,7 @@ def reference(seed):
     last = train(data, default_recipe("mnist", seed=seed)).history[-1]
     return [
         f"{last.train.loss:.4g}",
-        f"{last.train.accuracy:.1%}",
+        f"{last.train.accuracy:.2%}",
         f"{last.test.accuracy:.2%}",
     ], time.process_time() - began
 
