@@ -35,7 +35,7 @@ class Teacher:
     key: str
 
     @classmethod
-    def of_a_new_class(cls, store: Store, lesson: Lesson) -> "Teacher":
+    def of_a_new_class(cls, store: Store, lesson: Lesson) -> Teacher:
         delete_expired(store)
         key = new_secret()
         row = {"key_hash": hashed(key), "lesson": write_lesson(lesson), "expires": _expiry(), "edition": 0}

@@ -47,7 +47,7 @@ def predict(model_file: Path | None, images: tuple[str, ...], as_json: bool) -> 
         sys.exit(1)
 
 
-def _report(answers: list["Answer"]) -> dict[str, Any]:
+def _report(answers: list[Answer]) -> dict[str, Any]:
     """Several digits have their text as the label, which keeps a leading 0, and a row of outputs each."""
     digits = [
         {
@@ -67,7 +67,7 @@ def _report(answers: list["Answer"]) -> dict[str, Any]:
     return {**(together if len(digits) > 1 else digits[0]), "digits": digits}
 
 
-def _in_words(answers: list["Answer"]) -> str:
+def _in_words(answers: list[Answer]) -> str:
     doubts = [
         f"digit {number}: {answer.why_unsure}" if len(answers) > 1 else answer.why_unsure
         for number, answer in enumerate(answers, 1)

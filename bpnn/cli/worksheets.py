@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
 
-def _level(name: str) -> "Assignment":
+def _level(name: str) -> Assignment:
     from bpnn.teaching.practice.assignment import Assignment
     from bpnn.teaching.practice.levels import LEVELS
 
@@ -28,7 +28,7 @@ def _level(name: str) -> "Assignment":
     return Assignment(level=ids[name.lower()])
 
 
-def _own(file: Path, ask: tuple[str, ...], updates: int | None, varied: bool) -> "Assignment":
+def _own(file: Path, ask: tuple[str, ...], updates: int | None, varied: bool) -> Assignment:
     from bpnn.teaching.calculator.cells import check_fits_the_page
     from bpnn.teaching.calculator.conventions import Conventions
     from bpnn.teaching.calculator.problem_file import read_problem

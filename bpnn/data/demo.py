@@ -35,7 +35,7 @@ class Demo(Checked):
             raise InputError("The three classes need different names.")
         return self
 
-    def toggled(self, image: int, pixel: int) -> "Demo":
+    def toggled(self, image: int, pixel: int) -> Demo:
         return self.but(images=[toggle(old, pixel) if n == image else old for n, old in enumerate(self.images)])
 
     def dataset(self) -> Dataset:

@@ -61,7 +61,7 @@ def _class_names(images: Path, labels: list[int]) -> tuple[str, ...]:
         rows = [line.split() for line in mapping.read_text("ascii").splitlines() if line.strip()]
         characters = {int(label): chr(int(code)) for label, code, *_ in rows}
         return tuple(characters[label] for label in labels)
-    except (OSError, ValueError, OverflowError, KeyError):
+    except OSError, ValueError, OverflowError, KeyError:
         raise InputError(f"{mapping.name} must give a character's code for each label, as in “10 65”.") from None
 
 

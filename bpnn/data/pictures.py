@@ -39,7 +39,7 @@ def open_picture(content: bytes) -> Image.Image:
         raise
     except UnidentifiedImageError:
         raise InputError(_why_unknown(content)) from None
-    except (Image.DecompressionBombError, Image.DecompressionBombWarning):
+    except Image.DecompressionBombError, Image.DecompressionBombWarning:
         raise InputError(f"The picture is far over the limit of {MAX_PIXELS / 1e6:g} megapixels.") from None
     except Exception:  # each decoder has its own kinds of error for broken bytes
         raise InputError("The picture is damaged or cut off.") from None

@@ -34,7 +34,7 @@ class Split:
     def __len__(self) -> int:
         return len(self.labels)
 
-    def __getitem__(self, rows: slice | Array) -> "Split":
+    def __getitem__(self, rows: slice | Array) -> Split:
         return Split(self.x[rows] if isinstance(rows, slice) else self.x.take(rows, axis=0), self.labels[rows])
 
     @property
@@ -56,7 +56,7 @@ class Split:
         t[np.arange(len(self)), self.labels] = 1
         return t[:, -outputs:]
 
-    def spread(self, most: int) -> "Split":
+    def spread(self, most: int) -> Split:
         """At most so many examples, the same every time, taken from all over the split."""
         if len(self) <= most:
             return self[:]
@@ -69,7 +69,7 @@ class Split:
             chosen[np.flatnonzero(groups == group)[size - round(share * size) :]] = True
         return chosen
 
-    def selection(self, rows: Array) -> "Split":
+    def selection(self, rows: Array) -> Split:
         return _Selection(self.x, self.labels[rows], rows)
 
 
@@ -106,7 +106,7 @@ class Dataset:
     def input_count(self) -> int:
         return self.train.x.shape[1]
 
-    def at(self, update: int) -> "Dataset":
+    def at(self, update: int) -> Dataset:
         """With the examples that this update learns from."""
         if self.stays is None:
             return self

@@ -30,10 +30,10 @@ class Point(NamedTuple):
     layers: tuple[LayerHealth, ...]
     # A run's last figures are of the network that it keeps, on all examples. A curve would jump to those, so this is
     # of the newest weights on the usual sample.
-    as_usual: "Point | None" = None
+    as_usual: Point | None = None
 
     @property
-    def on_curve(self) -> "Point":
+    def on_curve(self) -> Point:
         return self.as_usual or self
 
     @property

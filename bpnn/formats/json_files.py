@@ -16,7 +16,7 @@ def read_json_file(content: bytes, marker: str, stored: Format, most_bytes: int)
         fields = json.loads(content)
     except json.JSONDecodeError as error:
         raise InputError(f"This is no {stored.name}, or it is damaged at line {error.lineno:,}.") from None
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         fields = None
     if not isinstance(fields, dict) or fields.pop("format", None) != marker:
         raise InputError(f"This is no {stored.name} of bpnn.")

@@ -9,7 +9,7 @@ import math
 import struct
 import zlib
 from collections.abc import Mapping
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -19,8 +19,6 @@ from bpnn.formats.migrations import LINK
 
 MAX_CHARACTERS = 16_000
 BYTES_A_CHARACTER = 10  # so a link unpacks to 160 KB at most
-
-State = TypeVar("State", bound=Checked)
 
 
 class Note(Checked):
@@ -67,7 +65,7 @@ def encode(page: str, state: Checked, note: Note) -> dict[str, str]:
     return {"v": str(LINK.version), "s": pack(_contents(page, state, note))}
 
 
-def decode(
+def decode[State: Checked](
     page: str, model: type[State], query: Mapping[str, str], most_characters: int = MAX_CHARACTERS
 ) -> tuple[State, Note]:
     """All of the link, or an InputError."""
@@ -78,7 +76,7 @@ def decode(
     try:
         contents, number = _unpack(packed, BYTES_A_CHARACTER * most_characters), int(version)
         linked_page = contents["page"]
-    except (ValueError, zlib.error, struct.error, StopIteration, KeyError, TypeError, RecursionError):
+    except ValueError, zlib.error, struct.error, StopIteration, KeyError, TypeError, RecursionError:
         raise damaged from None
     if linked_page != page:
         raise InputError("This link belongs to another page.")

@@ -33,7 +33,7 @@ class Format:
                 contents = step(contents)
         except KeyError as error:
             raise InputError(f"This {self.name} is damaged: it has no {error}.") from None
-        except (TypeError, ValueError, AttributeError):
+        except TypeError, ValueError, AttributeError:
             raise InputError(f"This {self.name} is damaged.") from None
         return contents
 

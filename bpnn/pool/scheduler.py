@@ -10,7 +10,7 @@ from concurrent import futures
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 from bpnn.errors import InputError
 from bpnn.fitting.recipe import Recipe
@@ -28,8 +28,6 @@ ABANDONED_SECONDS = 30.0
 MAX_TRIES, MAX_CALL_TRIES = 3, 2
 LOOK_SECONDS, SPEED_SECONDS = 1.0, 15.0
 RETRY_SECONDS = 0.5
-
-Result = TypeVar("Result")
 
 
 class Pool:
@@ -56,7 +54,7 @@ class Pool:
             job.until, job.failure, job.failed_tries, job.not_before = until, "", 0, 0.0
             self.attend(job)
 
-    def call(
+    def call[Result](
         self,
         function: Callable[..., Result],
         *arguments: Any,

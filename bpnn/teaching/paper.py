@@ -19,17 +19,17 @@ class OnPaper(np.ndarray[Any, Any]):
     def __array_wrap__(self, result: Array, context: Any = None, is_scalar: bool = False) -> Any:
         return result.view(OnPaper) if result.ndim else np.asarray(result)[()]
 
-    def dot(self, other: Array) -> "OnPaper":  # type: ignore[override]
+    def dot(self, other: Array) -> OnPaper:  # type: ignore[override]
         a, b = np.asarray(self), np.asarray(other)
         return _sum(a.dot(b), abs(a).dot(abs(b)))
 
-    def __add__(self, other: Array) -> "OnPaper":  # type: ignore[override]
+    def __add__(self, other: Array) -> OnPaper:  # type: ignore[override]
         a, b = np.asarray(self), np.asarray(other)
         return _sum(a + b, (abs(a) if self.size_of_terms is None else self.size_of_terms) + abs(b))
 
     __iadd__ = __add__  # type: ignore[assignment]
 
-    def __sub__(self, other: Array) -> "OnPaper":  # type: ignore[override]
+    def __sub__(self, other: Array) -> OnPaper:  # type: ignore[override]
         return self + -other
 
 

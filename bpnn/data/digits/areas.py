@@ -47,7 +47,7 @@ class Area:
         """How much stands out from its grain."""
         return float(np.maximum(self.darkness - 3 * self.grain - FAINTEST_WRITING, 0).sum())
 
-    def has_hue_of(self, other: "Area") -> bool:
+    def has_hue_of(self, other: Area) -> bool:
         own, others = (area.colour / (area.colour.sum() + 1) for area in (self, other))
         return bool(np.abs(own - others).max() < 0.03)
 

@@ -55,7 +55,7 @@ class Patch:
         return crop
 
     @classmethod
-    def union(cls, patches: list["Patch"]) -> "Patch":
+    def union(cls, patches: list[Patch]) -> Patch:
         return cls(
             np.concatenate([patch.rows for patch in patches]), np.concatenate([patch.columns for patch in patches])
         )

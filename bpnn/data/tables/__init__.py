@@ -37,7 +37,7 @@ class Roles:
     @classmethod
     def of(
         cls, table: Table, labels: Columns = (), task: Task | None = None, leave_out: Columns = (), keep: Columns = ()
-    ) -> "Roles":
+    ) -> Roles:
         names = table.find_all(labels) or table.likely_labels
         chosen, kept = table.find_all(leave_out), table.find_all(keep)
         fellows = () if table.first_rules else one_hot_group(table.names, names[0], table.label_values)

@@ -82,7 +82,7 @@ def guess_task(labels: Sequence[Values]) -> Task:
     elif _is_named(label.name, CLASS_NAMES) and different[-1] - different[0] < 2 * len(different):
         are_classes = True
     else:
-        are_even = _count_up(different) and counts.min() >= counts.max() / 4
+        are_even = _count_up(different) and bool(counts.min() >= counts.max() / 4)
         are_classes = (len(different) <= FEW_CLASSES or are_even) and not seldom_repeats
     return "classes" if are_classes else "numbers"
 

@@ -54,7 +54,7 @@ class Weight:
         self.slope = f"total {self.cell}" if self.problem.is_batch else f"gradient {self.cell}"
 
     @classmethod
-    def all(cls, questions: Questions) -> list["Weight"]:
+    def all(cls, questions: Questions) -> list[Weight]:
         return [cls(questions, *place) for place in places(questions.problem)]
 
     def of(self, parameters: Sequence[Array]) -> float:

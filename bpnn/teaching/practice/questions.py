@@ -51,7 +51,7 @@ class Question:
     def label(self) -> str:
         return f"{self.part}: {self.symbol}" if self.part else self.symbol
 
-    def renamed(self, names: Mapping[str, str], **changes: Any) -> "Question":
+    def renamed(self, names: Mapping[str, str], **changes: Any) -> Question:
         """The same question about other numbers, such as those of a later update."""
         slips = {name: with_names(slip, names) for name, slip in self.slips.items()}
         name = names.get(self.name, self.name)
@@ -80,7 +80,7 @@ def _f(activation: str, u: Any) -> Any:
 
 
 def _slope(activation: str, y: Any) -> Any:
-    return ACTIVATIONS[activation].slope(np.float64(y))  # type: ignore[arg-type]
+    return ACTIVATIONS[activation].slope(np.float64(y))
 
 
 def _surprise(t: float, y: Any) -> Any:

@@ -55,7 +55,7 @@ class Showing(NamedTuple):
     preset: str
     hidden: tuple[str, ...]  # controls
 
-    def turned(self, by: int) -> "Showing":
+    def turned(self, by: int) -> Showing:
         return self._replace(place=self.place + by, focus="", revealed=False)
 
 

@@ -65,4 +65,4 @@ class Plot:
         strides = [(self.x(each_axis[0][1]) - self.x(each_axis[0][0]), 0.0)]
         strides += [(0.0, self.y(up[1]) - self.y(up[0])) for up in each_axis[1:]]
         origin = self.x(each_axis[0][0]), self.y(each_axis[1][0]) if len(each_axis) > 1 else 0.0
-        return Handle(origin, tuple(map(Axis, each_axis, value, strides)), tracks)
+        return Handle(origin, tuple(map(Axis, each_axis, value, strides, strict=True)), tracks)

@@ -31,7 +31,7 @@ def edited(screen: LessonScreen, name: str, text: str) -> LessonScreen:
         for part in parents:
             owner = owner[part]  # type: ignore[index]
         _change(owner, last, verb, text)
-    except (LookupError, TypeError):
+    except LookupError, TypeError:
         raise InputError("That part of the screen is no longer there.") from None
     return LessonScreen.checked(fields)
 

@@ -7,7 +7,8 @@ from typing import Any
 import streamlit as st
 
 from bpnn.errors import InputError
-from bpnn.formats.links import State, decode
+from bpnn.formats.checked import Checked
+from bpnn.formats.links import decode
 from bpnn.ui.framework.components import add_styles, notice, views
 from bpnn.ui.framework.navigation import PAGES
 from bpnn.ui.framework.screen import Screen, row
@@ -18,7 +19,7 @@ from bpnn.ui.framework.waiting import Waiting
 
 
 @contextmanager
-def page(
+def page[State: Checked](
     name: str, model: type[State], hint: str, controls: Mapping[str, str], title: str = ""
 ) -> Iterator[Screen[State]]:
     """`hint` says what to try. Without one there is no heading. `controls` are those that a teacher may hide, by id."""
@@ -64,7 +65,7 @@ def heading(screen: Screen[Any], title: str, hint: str, can_share: bool = True) 
             screen.button("Share", lambda: setattr(screen, "sharing", True), help, icon=":material/qr_code_2:")
 
 
-def _screen(tab: Tab, name: str, model: type[State]) -> Screen[State]:
+def _screen[State: Checked](tab: Tab, name: str, model: type[State]) -> Screen[State]:
     """Only a link that is opened is read from the address. After that the state leads, and the address follows."""
     for other in tab.open.values():
         if isinstance(other, Screen) and other.name != name:

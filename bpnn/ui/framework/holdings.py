@@ -2,7 +2,7 @@
 
 import secrets
 import threading
-from typing import Any, TypeVar
+from typing import Any
 
 from cachetools import TTLCache
 
@@ -10,8 +10,6 @@ from bpnn.ui.framework.internals import is_connected
 
 KEPT_SECONDS = 330  # five minutes from the first sweep that misses the tab
 MAX_TABS = 2000
-
-Held = TypeVar("Held")
 
 
 class Holdings:
@@ -21,7 +19,7 @@ class Holdings:
         with _lock:
             _by_token[self.token] = self
 
-    def get(self, kind: type[Held], in_lessons: bool = False) -> Held:
+    def get[Held](self, kind: type[Held], in_lessons: bool = False) -> Held:
         """The tab's one value of this class. Lessons have their own, so that they leave the student's work alone."""
         if (kind, in_lessons) not in self._values:
             self._values[kind, in_lessons] = kind()

@@ -2,13 +2,10 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 from pydantic import ValidationError
 
 from bpnn.formats.checked import Checked
-
-Value = TypeVar("Value", bound=Checked)
 
 
 @dataclass(repr=False)
@@ -36,7 +33,7 @@ class Lasting:
             name.removeprefix(f"{kind} ") for name, text in self.texts.items() if text and name.startswith(f"{kind} ")
         )
 
-    def read(self, name: str, model: type[Value]) -> Value | None:
+    def read[Value: Checked](self, name: str, model: type[Value]) -> Value | None:
         with suppress(ValidationError):  # there is none, or a newer server wrote it
             return model.model_validate_json(self.texts.get(name, ""))
         return None

@@ -15,7 +15,7 @@ from markupsafe import Markup
 
 from bpnn.errors import InputError
 from bpnn.formats.checked import Checked, choices_of
-from bpnn.formats.links import Note, State
+from bpnn.formats.links import Note
 from bpnn.ui.framework.components import panel, views
 from bpnn.ui.framework.internals import take_upload
 from bpnn.ui.framework.tab import Event, Work, tab
@@ -27,7 +27,7 @@ class RefusedText(NamedTuple):
     typed_over: str | None  # what the box showed; once that changes, the refusal is out of date
 
 
-class Screen(Work[State]):
+class Screen[State: Checked](Work[State]):
     def __init__(self, page: str, state: State, note: Note) -> None:
         super().__init__(page, state, note)
         self.id = secrets.token_hex(4)
@@ -191,7 +191,7 @@ def declared_options(model: type[Checked], name: str) -> dict[str, Any]:
     return options
 
 
-def _with(settings: State, path: str, value: Any) -> State:
+def _with[State: Checked](settings: State, path: str, value: Any) -> State:
     name, _, rest = path.partition(".")
     return settings.but(**{name: _with(getattr(settings, name), rest, value) if rest else value})
 

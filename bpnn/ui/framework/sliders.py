@@ -24,7 +24,7 @@ class Slider:
     stops: Array
 
     @classmethod
-    def of_field(cls, model: type[Checked], name: str, step: float) -> "Slider":
+    def of_field(cls, model: type[Checked], name: str, step: float) -> Slider:
         """With the field's name, label, help and bounds."""
         declared = declared_options(model, name)
         return cls(name, declared["label"], declared["help"], stops(declared["min_value"], declared["max_value"], step))

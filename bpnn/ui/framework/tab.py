@@ -13,7 +13,7 @@ from collections import deque
 from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from typing import Any, Generic
+from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
 import streamlit as st
@@ -21,9 +21,9 @@ from pydantic import Field
 
 from bpnn.errors import InputError
 from bpnn.formats.checked import Checked
-from bpnn.formats.links import MAX_CHARACTERS, Note, State, decode, encode
+from bpnn.formats.links import MAX_CHARACTERS, Note, decode, encode
 from bpnn.ui.framework.components import mount
-from bpnn.ui.framework.holdings import Held, Holdings, exchange
+from bpnn.ui.framework.holdings import Holdings, exchange
 from bpnn.ui.framework.internals import said_by, session_id
 from bpnn.ui.framework.lasting import Lasting
 from bpnn.ui.framework.navigation import PAGES, base_path
@@ -62,7 +62,7 @@ class _Message(Checked):
     written: int = 0
 
 
-class Work(Generic[State]):
+class Work[State: Checked]:
     """A value that the tab stores."""
 
     def __init__(self, name: str, state: State, note: Note) -> None:
@@ -107,7 +107,7 @@ class Tab:
     waiting: Waiting | None = None  # while a whole page is being drawn
     destination: tuple[str, dict[str, Any]] | None = None  # a page that is being gone to, and fields for its state
 
-    def restored(self, name: str, model: type[State]) -> tuple[State, Note]:
+    def restored[State: Checked](self, name: str, model: type[State]) -> tuple[State, Note]:
         if name in self.stored:
             with suppress(InputError):  # such as work stored by a newer server
                 return decode(name, model, dict(parse_qsl(self.stored[name])), MAX_STORED_CHARACTERS)
@@ -253,12 +253,12 @@ def hosting(guest: Any) -> Iterator[None]:
         _this_thread.guest = None
 
 
-def held(kind: type[Held]) -> Held:
+def held[Held](kind: type[Held]) -> Held:
     """The server's one value of this class for this tab. It outlasts a refresh, but not a restart."""
     return tab().holdings.get(kind, PAGES[tab().page].has_lessons)
 
 
-def private(name: str, model: type[State]) -> Work[State]:
+def private[State: Checked](name: str, model: type[State]) -> Work[State]:
     """Work that the tab stores but that no link carries."""
     name = f"in a lesson: {name}" if PAGES[tab().page].has_lessons else name
     if name not in tab().open:

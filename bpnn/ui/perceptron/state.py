@@ -60,43 +60,43 @@ class PerceptronState(Checked):
     def misread(self) -> list[bool]:
         return misread(self.points, list(self.neurons.values()))
 
-    def edited(self, **fields: object) -> "PerceptronState":
+    def edited(self, **fields: object) -> PerceptronState:
         """After an edit, the rule starts again from the weights that it has reached."""
         return self.but(**{"start": dict(self.neuron), "updates": 0} | fields)
 
-    def with_weights(self, name: str, **weights: float) -> "PerceptronState":
+    def with_weights(self, name: str, **weights: float) -> PerceptronState:
         if name not in self.neurons:  # the student has changed network meanwhile
             return self
         changed = self.neurons | {name: self.neurons[name].but(**weights)}
         return self.but(layer=[*changed.values()]) if self.network == "layer" else self.edited(start=changed[name])
 
-    def with_network(self, network: str) -> "PerceptronState":
+    def with_network(self, network: str) -> PerceptronState:
         """A hidden layer is there for XOR, but a student's own points stay."""
         needs_xor = network == "layer" and self.network != network and self.points in (GATES["AND"], GATES["OR"])
         return (self.with_gate("XOR") if needs_xor else self).but(network=network)
 
-    def with_gate(self, gate: str) -> "PerceptronState":
+    def with_gate(self, gate: str) -> PerceptronState:
         return self.but(points=GATES[gate], start=FIRST_NEURON, updates=0)
 
-    def with_point(self, index: int, **fields: float) -> "PerceptronState":
+    def with_point(self, index: int, **fields: float) -> PerceptronState:
         return self.edited(points=[point.but(**fields) if n == index else point for n, point in enumerate(self.points)])
 
-    def with_new_point(self, target: int) -> "PerceptronState":
+    def with_new_point(self, target: int) -> PerceptronState:
         if len(self.points) == MAX_POINTS:
             raise InputError(f"The plane holds at most {MAX_POINTS} points. Remove one first.")
         x1, x2 = free_place(self.points)
         return self.edited(points=[*self.points, {"x1": x1, "x2": x2, "target": target}])
 
-    def without_point(self, index: int) -> "PerceptronState":
+    def without_point(self, index: int) -> PerceptronState:
         if len(self.points) == 1:
             raise InputError("The plane needs at least one point.")
         return self.edited(points=[point for n, point in enumerate(self.points) if n != index])
 
-    def after(self, updates: int) -> "PerceptronState":
+    def after(self, updates: int) -> PerceptronState:
         if updates > MAX_UPDATES:
             raise InputError(f"This page makes at most {MAX_UPDATES:,} updates. The Calculator can go on.")
         return self.but(updates=max(updates, 0))
 
-    def at_the_end(self) -> "PerceptronState":
+    def at_the_end(self) -> PerceptronState:
         """Where the rule first settles or repeats itself, or else at the limit."""
         return self.after(_history(self.problem, MAX_UPDATES, True).updates)

@@ -14,7 +14,7 @@ from cachetools import LRUCache, cached
 from bpnn.data.kinds import BUILT_IN
 from bpnn.fitting.recipe import Recipe
 from bpnn.pool.job import TO_THE_END, Job
-from bpnn.pool.scheduler import Pool, Result
+from bpnn.pool.scheduler import Pool
 from bpnn.pool.shared import SharedData
 from bpnn.storage import Model
 from bpnn.ui.framework.tab import held, tab, while_waiting
@@ -31,7 +31,7 @@ def pool() -> Pool:
     return Pool(max(1, int(os.environ.get("BPNN_WORKERS", min(os.cpu_count() or 1, MAX_WORKERS)))))
 
 
-def in_a_worker(function: Callable[..., Result], *arguments: Any, is_long: bool = False) -> Result:
+def in_a_worker[Result](function: Callable[..., Result], *arguments: Any, is_long: bool = False) -> Result:
     """`is_long` is for what may take seconds. The workers are started only once something needs them."""
     with while_waiting(is_long) as tell:
 

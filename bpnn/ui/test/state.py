@@ -45,7 +45,7 @@ class Picture(Checked):
     doubt: Doubt = ""
 
     @classmethod
-    def of(cls, stages: "Stages") -> Self:
+    def of(cls, stages: Stages) -> Self:
         return cls(centred=as_greys(stages.pixels), uncentred=as_greys(stages.uncentred), doubt=stages.doubt)
 
     def pixels(self, centring: bool) -> Array:

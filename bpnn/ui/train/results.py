@@ -92,5 +92,5 @@ def _confusions(screen: TrainScreen, run: Run, data: Dataset) -> None:
         screen.change(cell=None if chosen == screen.state.cell else chosen)
 
     counts = answers.confusion(labels, len(data.classes)).tolist() if len(data.classes) <= MAX_CLASSES else []
-    examples = [_example(data, judged, answers, row) for row in rows[:MAX_EXAMPLES]]
+    examples = [_example(data, judged, answers, row) for row in rows[:MAX_EXAMPLES].tolist()]
     screen.panel("results", views("train").results(split, data.classes, counts, cell, title, examples), clicked)
