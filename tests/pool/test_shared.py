@@ -32,7 +32,7 @@ from tests.support.pool import playing, until
 
 signal.signal(signal.SIGHUP, signal.SIG_DFL)  # tests that run under nohup would pass on its deafness
 if sys.argv[1] == "as on macOS":
-    del os.memfd_create
+    vars(os).pop("memfd_create", None)
 job = playing(Pool(1), SharedData("mnist", read_mnist()), default_recipe("mnist", epochs=200))
 until(lambda: job.run.updates)
 print("training", flush=True)
@@ -60,10 +60,6 @@ def files_held(process):
         with suppress(FileNotFoundError):  # closed since the listing
             held.add(os.readlink(descriptor))
     return held
-
-
-def shared_sets_held(process):
-    return {path for path in files_held(process) if "memfd:bpnn" in path}
 
 
 def test_the_examples_are_the_same_read_only_and_aligned(system):
@@ -101,18 +97,22 @@ def test_nothing_outlives_a_server_that_cannot_tidy_up(system, ending, tmp_path)
 
 
 @on_linux
-def test_a_worker_reads_the_servers_copy_and_lets_go_of_it():
+def test_a_worker_reads_the_servers_copy_and_lets_go_of_it(system, tmp_path, monkeypatch):
+    def is_shared_set(path):
+        return path.startswith(("/memfd:bpnn", str(tmp_path)))
+
     def bytes_read_in_place():
         mappings = [mapping for worker in workers() for mapping in worker.memory_maps()]
-        return sum(one.shared_clean + one.shared_dirty for one in mappings if "memfd:bpnn" in one.path)
+        return sum(one.shared_clean + one.shared_dirty for one in mappings if is_shared_set(one.path))
 
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     shared = SharedData("mnist", load_mnist())
     shared.dataset.train.x.max()  # a page counts as shared once both processes have read it
     with closing(Pool(1)) as pool:
         job = playing(pool, shared, default_recipe("mnist", epochs=200))
         until(lambda: bytes_read_in_place() > 20e6)
         pool.pause(job)
-        until(lambda: not shared_sets_held(workers()[0]))
+        until(lambda: not any(map(is_shared_set, files_held(workers()[0]))))
 
 
 @on_linux
@@ -120,7 +120,7 @@ def test_the_server_lets_go_of_a_table_with_its_last_run(tmp_path, monkeypatch):
     def held():
         return [path for path in files_held(psutil.Process()) if path.startswith(str(tmp_path))]
 
-    monkeypatch.delattr(os, "memfd_create")  # so that this table can be told from other tests' data
+    monkeypatch.delattr(os, "memfd_create", raising=False)  # so that this table can be told from other tests' data
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     with closing(Pool(1)) as pool:
         jobs = [playing(pool, SharedData("table", table()), default_recipe("table", epochs=2))]
