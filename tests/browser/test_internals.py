@@ -2,6 +2,7 @@
 
 import inspect
 import re
+import sys
 from types import SimpleNamespace
 
 import pytest
@@ -11,9 +12,10 @@ from streamlit.runtime import app_session
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.runtime import Runtime
-from streamlit.runtime.scriptrunner import ScriptRunContext, ScriptRunner
+from streamlit.runtime.scriptrunner import ScriptRunContext, ScriptRunner, script_runner
 from streamlit.runtime.uploaded_file_manager import DeletedFile, UploadedFile, UploadedFileRec
 from streamlit.runtime.websocket_session_manager import WebsocketSessionManager
+from streamlit.testing.v1 import AppTest
 
 from bpnn.ui.framework import internals
 from bpnn.ui.framework.static import ASSETS
@@ -107,6 +109,17 @@ def test_the_runtime_counts_its_tabs_and_can_run_a_session_again():
     assert callable(WebsocketSessionManager.num_active_sessions)
     source = inspect.getsource(AppSession)
     assert all(f"self.{name}" in source for name in ("_scriptrunner", "_client_state", "request_rerun"))
+
+
+def test_a_run_can_be_kept_from_changing_the_import_path(monkeypatch):
+    def path_in_a_run():
+        script = AppTest.from_string("import sys, streamlit; streamlit.session_state.path = list(sys.path)")
+        return script.run(timeout=30).session_state.path
+
+    assert path_in_a_run() != sys.path
+    monkeypatch.setattr(script_runner, "modified_sys_path", script_runner.modified_sys_path)
+    internals.keep_the_import_path()
+    assert path_in_a_run() == sys.path
 
 
 def test_the_theme_from_memory_is_the_one_that_streamlit_gathers(monkeypatch):

@@ -49,9 +49,9 @@ def test_an_edit_close_behind_the_greeting_is_made_to_the_stored_work(server):
         await student.connect(server.url)
         edit = {"number": 1, "page": "calculator", "panel": "sheets", "name": "x1", "text": "0.77"}
         message = {"message": {"id": student.data("tab")["id"], "events": [edit], "ping": 0, "downloaded": 0}}
-        await student._socket.send(student.greeting(calculator=link("calculator", CalculatorState(step=1))))
-        await asyncio.sleep(delay)
-        while not student.data("tab")["handled"]:
+        while not student.data("tab")["handled"]:  # as a browser does, it repeats what has not been heard
+            await student._socket.send(student.greeting(calculator=link("calculator", CalculatorState(step=1))))
+            await asyncio.sleep(delay)
             await student.set("tab", message)
         await student.close()
         return student.data("sheets")["html"]

@@ -9,7 +9,7 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import cache, partial
 from typing import Any
 
@@ -26,7 +26,13 @@ from streamlit.runtime import app_session, websocket_session_manager
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.forward_msg_cache import create_reference_msg
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
-from streamlit.runtime.scriptrunner import RerunData, ScriptRunner, add_script_run_ctx, get_script_run_ctx
+from streamlit.runtime.scriptrunner import (
+    RerunData,
+    ScriptRunner,
+    add_script_run_ctx,
+    get_script_run_ctx,
+    script_runner,
+)
 from streamlit.runtime.session_manager import SessionClientDisconnectedError
 from streamlit.runtime.state.session_state import Serialized
 from streamlit.runtime.uploaded_file_manager import UploadedFile
@@ -66,6 +72,11 @@ def stop_within(seconds: int) -> None:
     if isinstance(server := getattr(signal.getsignal(signal.SIGINT), "__self__", None), uvicorn.Server):
         server.config.timeout_graceful_shutdown = seconds
         logging.getLogger("uvicorn.error").addFilter(lambda _: not server.should_exit)  # of the requests it breaks off
+
+
+def keep_the_import_path() -> None:
+    """Streamlit changes `sys.path` around every run, so another thread's import can skip the folder that it needs."""
+    vars(script_runner).update(modified_sys_path=nullcontext)
 
 
 def remember_the_theme() -> None:
