@@ -10,6 +10,7 @@ import threading
 from http.client import HTTPConnection
 from unittest.mock import Mock
 
+import psutil
 import pytest
 from streamlit.runtime import Runtime
 from websockets.exceptions import InvalidStatus
@@ -18,6 +19,7 @@ from websockets.sync.client import connect
 from bpnn.errors import InputError
 from bpnn.ui.framework import turns
 from bpnn.ui.framework.internals import run_again
+from bpnn.ui.framework.navigation import PAGES
 from bpnn.ui.runs.experiments import DataChoice
 from bpnn.ui.serve.seats import most_students
 from bpnn.ui.train.state import TrainState
@@ -132,3 +134,20 @@ def test_pages_are_drawn_in_turn_and_one_that_waits_holds_nobody_up(monkeypatch)
         with turns.giving_way():
             second.join(30)
         assert drawn == [True]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It reads /proc")
+def test_no_page_loads_pandas():
+    async def see_every_page(url):
+        student = Client("home")
+        await student.open(url)
+        for page in PAGES:
+            await student.go_to(page)
+        await student.close()
+        return student
+
+    with Server() as server:
+        assert "canvas" in asyncio.run(see_every_page(server.url)).components
+        loaded = " ".join(mapping.path for mapping in psutil.Process(server.process.pid).memory_maps())
+    assert "/numpy/" in loaded
+    assert "/pandas/" not in loaded

@@ -16,6 +16,7 @@ from typing import Any
 import streamlit as st
 import uvicorn
 from streamlit import runtime
+from streamlit.components.v2.bidi_component import serialization
 from streamlit.components.v2.bidi_component.main import _make_trigger_id
 from streamlit.elements.lib.layout_utils import LayoutConfig, Width
 from streamlit.proto.BidiComponent_pb2 import BidiComponent
@@ -77,6 +78,11 @@ def stop_within(seconds: int) -> None:
 def keep_the_import_path() -> None:
     """Streamlit changes `sys.path` around every run, so another thread's import can skip the folder that it needs."""
     vars(script_runner).update(modified_sys_path=nullcontext)
+
+
+def do_without_pandas() -> None:
+    """Streamlit would load it, and Arrow, only to find that the canvas's strokes are no dataframe."""
+    vars(serialization).update(is_dataframe_like=lambda _: False)
 
 
 def remember_the_theme() -> None:

@@ -15,7 +15,13 @@ from starlette.middleware import Middleware
 import bpnn.ui
 from bpnn.ui.framework import components, static
 from bpnn.ui.framework.holdings import free_the_abandoned
-from bpnn.ui.framework.internals import keep_the_import_path, remember_the_theme, run_in_turns, stop_within
+from bpnn.ui.framework.internals import (
+    do_without_pandas,
+    keep_the_import_path,
+    remember_the_theme,
+    run_in_turns,
+    stop_within,
+)
 from bpnn.ui.framework.navigation import base_path
 from bpnn.ui.framework.server_tuning import keep_quick_and_small, raise_open_files
 from bpnn.ui.serve import own_url
@@ -46,6 +52,7 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     stop_within(STOP_SECONDS)
     await asyncio.to_thread(_load_every_page)
     keep_the_import_path()
+    do_without_pandas()
     remember_the_theme()
     run_in_turns()
     keep_quick_and_small(free_the_abandoned)
